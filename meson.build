@@ -7,9 +7,7 @@ add_project_arguments('-D_GNU_SOURCE', language: 'c')
 public_includes = include_directories('include')
 math = cc.find_library('m')
 
-nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
-with_cuda = nvcc.found()
-
+subdir('packaging/cuda')
 subdir('src')
 subdir('packaging')
 subdir('cli')

@@ -10,8 +10,8 @@ test('interior point on CUDA', interior_point, args: ['cuda', '8'], suite: ['exa
 # Without a device, the tests on CUDA report themselves skipped.
 cusparse = dependency('', required: false)
 if with_cuda
-  cusparse = cc.find_library('cusparse', dirs: [cuda_root / 'lib64', cuda_root / 'lib'],
-                             required: false)
+  cusparse = cc.find_library('cusparse', dirs: cuda_library_folders, required: false,
+                             has_headers: 'cusparse.h', header_args: cuda_include_arguments)
 endif
 if cusparse.found()
   device_loop = executable('device_loop', compile_cuda.process('device_loop.cu'),

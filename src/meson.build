@@ -24,14 +24,8 @@ sds_common = static_library('sds_common', common_sources, link_whole: common_lib
 api_arguments = ['-DSDS_VERSION="@0@"'.format(meson.project_version())]
 backend_sources = no_device_sources
 backend_arguments = []
-cudart = dependency('', required: false)
 
 if with_cuda
-  cuda_root = import('fs').parent(import('fs').parent(nvcc.full_path()))
-  cudart = declare_dependency(
-    compile_args: cuda_root == '/usr' ? [] : ['-isystem', cuda_root / 'include'],
-    dependencies: cc.find_library('cudart', dirs: [cuda_root / 'lib64', cuda_root / 'lib']))
-
   # nvcc runs as a generator because Meson's own CUDA rules do not track a .cu file's headers.
   # Without exceptions and guarded statics, the objects need no C++ runtime.
   nvcc_arguments = ['-std=c++17', '-O3', '-lineinfo', '-cudart=shared',
@@ -41,7 +35,7 @@ if with_cuda
   if get_option('werror')
     nvcc_arguments += ['-Werror=all-warnings']
   endif
-  foreach arch : get_option('gpu_architectures')
+  foreach arch : gpu_architectures
     nvcc_arguments += ['-gencode=arch=compute_@0@,code=[sm_@0@,compute_@0@]'.format(arch)]
   endforeach
   compile_cuda = generator(nvcc, output: '@BASENAME@.cu.o', depfile: '@BASENAME@.cu.d',

@@ -8,9 +8,10 @@ cudss_root = meson.project_build_root() / 'cudss'
 cudss_library = cudss_root / 'lib/libcudss.so.1'
 gpu_solvers = {'sds': []}
 if import('fs').exists(cudss_library)
-  cudss_folders = ':'.join([cudss_root / 'lib', cuda_root / 'lib64', cuda_root / 'lib'])
+  cudss_folders = ':'.join([cudss_root / 'lib'] + cuda_library_folders)
   gpu_solvers += {'cudss': declare_dependency(
-    compile_args: '-isystem' + cudss_root / 'include',
+    compile_args: ['-isystem' + cudss_root / 'include',
+                   '-DTHREADING_LAYER="@0@"'.format(cudss_root / 'lib/libcudss_mtlayer_gomp.so.1')],
     link_args: [cudss_library, '-Wl,--disable-new-dtags', '-Wl,-rpath,' + cudss_folders])}
 endif
 
