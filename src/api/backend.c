@@ -3,16 +3,16 @@
 
 #include <stdio.h>
 
-static SDSStatus host_enter(const Device *device, int32_t *previous)
+static SDSStatus host_enter(const Device *device, CallerState *caller)
 {
     (void)device;
-    *previous = 0;
+    *caller = (CallerState){0};
     return SDS_OK;
 }
 
-static void host_leave(int32_t previous)
+static void host_leave(CallerState caller)
 {
-    (void)previous;
+    (void)caller;
 }
 
 static SDSStatus host_wait(void *stream)

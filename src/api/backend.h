@@ -12,15 +12,15 @@ typedef struct {
     const MatrixTable *float64, *float32;
 
     /* As in runtime/device.h. */
-    SDSStatus (*enter)(const Device *device, int32_t *previous);
-    void (*leave)(int32_t previous);
+    SDSStatus (*enter)(const Device *device, CallerState *caller);
+    void (*leave)(CallerState caller);
     SDSStatus (*wait)(void *stream);
     bool (*is_capturing)(void *stream);
     bool (*can_reach)(const void *pointer, SDSMemory from);
 } Backend;
 
 /* Describes the current device too, or names the CPU. SDS_BACKEND_AUTO falls back on the CPU only
- * where there is no device; a device that fails is an error. */
+ * where there is no device that can run the kernels; a device that fails is an error. */
 SDSStatus sds_backend_choose(SDSBackend wanted, const Backend **backend, Device *device);
 
 /* The device for the parts of the library that take NULL to mean the CPU. */

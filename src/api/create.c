@@ -78,6 +78,7 @@ static SDSStatus fetch_indices(const SDSSolver *solver, const SDSMatrix *matrix,
     if (matrix->index_memory == SDS_HOST)
         return SDS_OK;
 
+    SDS_TRY(sds_require_no_capture(solver, "reading a pattern from device memory"));
     const size_t index_bytes = matrix->index_type == SDS_INT32 ? sizeof(int32_t) : sizeof(int64_t);
     const void *on_device = *array;
     void *copy = sds_pool_array(pool, count, index_bytes);
@@ -86,8 +87,10 @@ static SDSStatus fetch_indices(const SDSSolver *solver, const SDSMatrix *matrix,
     return solver->backend->space->download(copy, on_device, (size_t)count * index_bytes, NULL);
 }
 
-static SDSStatus read_pattern(SDSSolver *solver, SDSMatrix matrix, Pool *scratch)
+static SDSStatus read_matrix(SDSSolver *solver, SDSMatrix matrix, Pool *scratch)
 {
+    if (matrix.values && matrix.nnz > 0)
+        SDS_TRY(sds_require_array(solver, matrix.values, "matrix.values", matrix.value_memory));
     SDS_TRY(fetch_indices(solver, &matrix, scratch, "matrix.rows", matrix.format == SDS_CSR,
                           &matrix.rows));
     SDS_TRY(fetch_indices(solver, &matrix, scratch, "matrix.columns", matrix.format == SDS_CSC,
@@ -105,11 +108,10 @@ static SDSStatus set_up(SDSSolver *solver, const SDSMatrix *matrix, SDSBackend b
     solver->values = matrix->values;
     SDS_TRY(sds_tuning_import(tuning, &solver->tuning));
     SDS_TRY(choose_backend(solver, matrix, backend));
-    if (matrix->values && matrix->nnz > 0)
-        SDS_TRY(sds_require_array(solver, matrix->values, "matrix.values", matrix->value_memory));
 
     Pool scratch = {0};
-    const SDSStatus status = read_pattern(solver, *matrix, &scratch);
+    SDSStatus status = SDS_OK;
+    ON_SOLVERS_DEVICE(solver, status, read_matrix(solver, *matrix, &scratch));
     sds_pool_free(&scratch);
     return status;
 }
@@ -139,11 +141,11 @@ SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend
 /* It goes ahead even if the device is lost. */
 static void release_analysis(const SDSSolver *solver)
 {
-    int32_t callers_device = 0;
-    const bool entered = solver->backend->enter(&solver->device, &callers_device) == SDS_OK;
+    CallerState caller;
+    const bool entered = solver->backend->enter(&solver->device, &caller) == SDS_OK;
     sds_analysis_destroy(solver, solver->analysis);
     if (entered)
-        solver->backend->leave(callers_device);
+        solver->backend->leave(caller);
 }
 
 void sds_destroy(SDSSolver *solver)

@@ -111,11 +111,11 @@ static inline bool stages_data(const SDSSolver *solver)
  * current. */
 #define ON_SOLVERS_DEVICE(solver, status, call)                                                    \
     IN_DEFAULT_ENVIRONMENT({                                                                       \
-        int32_t callers_device = 0;                                                                \
-        (status) = (solver)->backend->enter(&(solver)->device, &callers_device);                   \
+        CallerState caller;                                                                        \
+        (status) = (solver)->backend->enter(&(solver)->device, &caller);                           \
         if ((status) == SDS_OK) {                                                                  \
             (status) = (call);                                                                     \
-            (solver)->backend->leave(callers_device);                                              \
+            (solver)->backend->leave(caller);                                                      \
         }                                                                                          \
     })
 

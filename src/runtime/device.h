@@ -8,6 +8,8 @@
 extern "C" {
 #endif
 
+enum { OLDEST_CAPABILITY = 75 };
+
 typedef struct {
     int32_t ordinal;
     int32_t multiprocessors;
@@ -16,15 +18,22 @@ typedef struct {
     char name[256];
 } Device;
 
+/* The calling thread's settings in the CUDA runtime. */
+typedef struct {
+    int32_t device, capture_mode;
+} CallerState;
+
 /* The current device's memory. */
 extern const Space sds_device_space;
 
-/* Describes this thread's current device; SDS_ERROR_NOT_SUPPORTED, with the cause, if none. */
+/* Describes this thread's current device. SDS_ERROR_NOT_SUPPORTED, with the cause, if there is none
+ * or if it cannot run this build's kernels. */
 SDSStatus sds_device_find(Device *device);
 
-/* Makes `device` current until sds_device_leave(*previous). */
-SDSStatus sds_device_enter(const Device *device, int32_t *previous);
-void sds_device_leave(int32_t previous);
+/* Until sds_device_leave(*caller), `device` is current, and this thread may wait and allocate while
+ * graphs are captured on other streams. So ask sds_device_is_capturing about the one in use. */
+SDSStatus sds_device_enter(const Device *device, CallerState *caller);
+void sds_device_leave(CallerState caller);
 
 SDSStatus sds_device_wait(void *stream);
 

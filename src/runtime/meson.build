@@ -1,6 +1,6 @@
 common_sources += files('memory.c', 'status.c')
 api_sources += files('nvtx.c')
-cuda_kernel_sources += files('cuda/mark.cu')
+cuda_kernel_sources += files('cuda/mark.cu', 'cuda/probe.cu')
 cuda_host_sources += files('cuda/device.c', 'cuda/replay.c')
 dense_library_sources = files('cuda/dense_libraries.c')
 no_device_sources = files('no_device.c')

@@ -99,7 +99,7 @@ DeviceClass sds_device_class(const Device *device)
 {
     if (!device)
         return CLASS_CPU;
-    if (device->compute_capability < 75 || device->compute_capability >= 130)
+    if (device->compute_capability < OLDEST_CAPABILITY || device->compute_capability >= 130)
         return CLASS_UNKNOWN;
     if (device->threads_per_multiprocessor == 2048)
         return CLASS_GPU_2048;

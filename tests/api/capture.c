@@ -1,4 +1,6 @@
 /* Streams and graphs: a replay does work that the host never hears of. */
+#include <pthread.h>
+
 #include "api/common.h"
 
 typedef struct {
@@ -152,6 +154,63 @@ CUDA_TEST(capture, what_waits_is_refused_and_spoils_nothing)
     cr_assert_leq(replay(loop, graph, &loop->matrix), 1e-14);
     sds_destroy(staged);
     loop_destroy(loop, graph);
+}
+
+typedef struct {
+    SDSMatrix matrix;
+    void *stream;
+    double *x;
+} Neighbour;
+
+/* A solver's whole life, in which it reads indices from the device, allocates, waits and frees. */
+static void *run_neighbour(void *argument)
+{
+    const Neighbour *neighbour = argument;
+    SDSSolver *solver = NULL;
+    ASSERT_OK(sds_create(&neighbour->matrix, SDS_SYMMETRIC, SDS_BACKEND_CUDA, NULL, &solver));
+    ASSERT_OK(sds_set_param(solver, "stream", SDS_POINTER, &neighbour->stream, 1));
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_OK(sds_factorize(solver));
+    cr_assert_eq(get_integer(solver, "info"), 0);
+    ASSERT_OK(sds_solve(solver, neighbour->x, neighbour->x, 1, 0, 0));
+    sds_destroy(solver);
+    return NULL;
+}
+
+CUDA_TEST(capture, a_solver_on_another_stream_is_no_part_of_it)
+{
+    Loop *loop = loop_create(backend);
+    const TestMatrix *matrix = &loop->matrix;
+    const size_t index_bytes = (size_t)matrix->nnz * sizeof(int32_t);
+    void *rows = device_allocate(index_bytes), *columns = device_allocate(index_bytes);
+    device_copy(rows, matrix->rows, index_bytes);
+    device_copy(columns, matrix->columns, index_bytes);
+    Neighbour neighbour = {matrix_describe(matrix), stream_create(), TEST_ARRAY(double, matrix->n)};
+    neighbour.matrix.rows = rows;
+    neighbour.matrix.columns = columns;
+    neighbour.matrix.index_memory = SDS_DEVICE;
+
+    for (int32_t own_thread = 0; own_thread < 2; own_thread++) {
+        const double *b = random_values(matrix->n, &loop->random);
+        memcpy(neighbour.x, b, (size_t)matrix->n * sizeof *b);
+        capture_begin(loop->stream);
+        ASSERT_OK(sds_refactorize(loop->solver));
+        pthread_t thread;
+        if (own_thread)
+            cr_assert(pthread_create(&thread, NULL, run_neighbour, &neighbour) == 0 &&
+                      pthread_join(thread, NULL) == 0);
+        else
+            run_neighbour(&neighbour);
+        ASSERT_OK(solve(loop));
+        void *graph = capture_end(loop->stream);
+        cr_assert_leq(matrix_backward_error(matrix, neighbour.x, b), 1e-14);
+        cr_assert_leq(replay(loop, graph, matrix), 1e-14);
+        graph_destroy(graph);
+    }
+    stream_destroy(neighbour.stream);
+    device_free(rows);
+    device_free(columns);
+    loop_destroy(loop, capture_step(loop));
 }
 
 CUDA_TEST(capture, the_product_in_a_graph)

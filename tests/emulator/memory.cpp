@@ -102,7 +102,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
     if (device_bytes_at(pointer) > 0)
         *attributes = {cudaMemoryTypeDevice, 0, address, nullptr};
     else
-        *attributes = {cudaMemoryTypeUnregistered, 0, nullptr, address};
+        *attributes = {cudaMemoryTypeUnregistered, 0, address, address}; /* as under HMM */
     return cudaSuccess;
 }
 

@@ -10,7 +10,7 @@
 #include "simt.hpp"
 #include "support/random.h"
 
-EmulatorSettings emulator_settings = {1, 2, 4, 1};
+EmulatorSettings emulator_settings = {1, 2, 4, 1, 90, 0};
 
 namespace emulator
 {

@@ -2,6 +2,7 @@
 #include "streams.hpp"
 
 #include <atomic>
+#include <utility>
 #include <vector>
 
 #include "emulator.h"
@@ -24,6 +25,8 @@ constexpr size_t MOST_SHARED_BYTES = size_t{48} << 10;
 thread_local cudaError_t last_error = cudaSuccess;
 thread_local std::string diagnosis; /* of a kernel's fault, which every later call reports */
 thread_local cudaStream_t capturing;
+thread_local cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
+std::atomic<cudaStream_t> capturing_globally; /* the latest stream to begin, on any thread */
 thread_local int current_device;
 std::atomic<int64_t> uses[DEVICES];
 
@@ -36,6 +39,12 @@ cudaError_t check_device(int device)
 void count_use()
 {
     uses[current_device].fetch_add(1, std::memory_order_relaxed);
+}
+
+cudaError_t spoil_capture(cudaStream_t stream)
+{
+    stream->capture = cudaStreamCaptureStatusInvalidated;
+    return emulator::report(cudaErrorStreamCaptureUnsupported);
 }
 
 cudaError_t report_any_fault()
@@ -75,10 +84,9 @@ cudaError_t enqueue_grid(cudaStream_t stream, const Grid &grid)
 cudaError_t refuse_during_capture()
 {
     count_use();
-    if (!capturing)
-        return report_any_fault();
-    capturing->capture = cudaStreamCaptureStatusInvalidated;
-    return report(cudaErrorStreamCaptureUnsupported);
+    cudaStream_t stream = capturing_globally.load(std::memory_order_relaxed);
+    return stream && capture_mode == cudaStreamCaptureModeGlobal ? spoil_capture(stream)
+                                                                 : report_any_fault();
 }
 
 int blocks_per_multiprocessor(int threads, size_t shared_bytes)
@@ -111,6 +119,8 @@ const char *cudaGetErrorString(cudaError_t error)
         return "out of memory";
     case cudaErrorInvalidConfiguration:
         return "invalid configuration argument";
+    case cudaErrorNoKernelImageForDevice:
+        return "no kernel image is available for execution on the device";
     case cudaErrorLaunchFailure:
         return diagnosis.c_str();
     case cudaErrorStreamCaptureUnsupported:
@@ -143,13 +153,15 @@ cudaError_t cudaSetDevice(int device)
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int device)
 {
-    *properties = {"SIMT emulator", 9, 0, emulator_settings.multiprocessors, 2 * MOST_THREADS};
+    const int capability = emulator_settings.compute_capability;
+    *properties = {"SIMT emulator", capability / 10, capability % 10,
+                   emulator_settings.multiprocessors, 2 * MOST_THREADS};
     return check_device(device);
 }
 
 cudaError_t cudaDeviceSynchronize(void)
 {
-    return emulator::refuse_during_capture();
+    return capturing ? spoil_capture(capturing) : emulator::refuse_during_capture();
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /*flags*/)
@@ -168,7 +180,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream)
 {
-    return stream == capturing ? emulator::refuse_during_capture() : report_any_fault();
+    return stream && stream == capturing ? spoil_capture(stream)
+                                         : emulator::refuse_during_capture();
 }
 
 cudaError_t cudaStreamQuery(cudaStream_t stream)
@@ -182,12 +195,14 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/)
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode)
 {
     if (!stream || capturing)
         return report(cudaErrorIllegalState);
     stream->capture = cudaStreamCaptureStatusActive;
     capturing = stream;
+    if (mode == cudaStreamCaptureModeGlobal)
+        capturing_globally = stream;
     return cudaSuccess;
 }
 
@@ -199,7 +214,14 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
     *graph = valid ? new EmulatedGraph(stream->graph) : nullptr;
     *stream = {};
     capturing = nullptr;
+    capturing_globally.compare_exchange_strong(stream, nullptr);
     return report(valid ? cudaSuccess : cudaErrorStreamCaptureInvalidated);
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode)
+{
+    std::swap(*mode, capture_mode);
+    return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph,

@@ -1,4 +1,4 @@
-/* With two devices, a solver works on its own and leaves the host's current. Emulator only. */
+/* Which device a solver takes, and what it leaves of the host's CUDA state. Emulator only. */
 #include <cuda_runtime_api.h>
 
 #include "emulator.h"
@@ -11,6 +11,9 @@ static void assert_current(int wanted)
     int current = -1;
     cr_assert(cudaGetDevice(&current) == cudaSuccess && current == wanted);
     cr_assert_eq(emulator_device_uses(HOSTS_DEVICE), 0);
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+    cr_assert(cudaThreadExchangeStreamCaptureMode(&mode) == cudaSuccess &&
+              mode == cudaStreamCaptureModeGlobal);
 }
 
 #define ASSERT_AS_GUEST(call, status)                                                              \
@@ -19,7 +22,7 @@ static void assert_current(int wanted)
         assert_current(HOSTS_DEVICE);                                                              \
     } while (0)
 
-CUDA_TEST(guest, leaves_the_current_device)
+CUDA_TEST(guest, leaves_the_current_device_and_capture_mode)
 {
     Random random = {1};
     TestMatrix matrix = matrix_grid(3, 3, 3);
@@ -54,4 +57,44 @@ CUDA_TEST(guest, leaves_the_current_device)
     assert_current(HOSTS_DEVICE);
     cr_assert_gt(emulator_device_uses(SOLVERS_DEVICE), 0);
     cr_assert_leq(matrix_backward_error(&matrix, x, b), 1e-14);
+}
+
+static void assert_auto_takes(const SDSMatrix *matrix, const char *wanted)
+{
+    SDSSolver *solver = NULL;
+    char taken[8] = "";
+    ASSERT_OK(sds_create(matrix, SDS_SPD, SDS_BACKEND_AUTO, NULL, &solver));
+    ASSERT_OK(sds_get_param(solver, "backend", SDS_TEXT, taken, sizeof taken));
+    cr_assert_str_eq(taken, wanted);
+    cr_assert_eq(cudaGetLastError(), cudaSuccess);
+    sds_destroy(solver);
+}
+
+CUDA_TEST(guest, a_device_that_cannot_run_the_kernels_is_not_taken)
+{
+    const TestMatrix matrix = matrix_diagonal(3);
+    const SDSMatrix described = matrix_describe(&matrix);
+    const cudaError_t causes[] = {cudaErrorNoKernelImageForDevice, cudaErrorUnsupportedPtxVersion,
+                                  cudaErrorJitCompilationDisabled};
+    SDSSolver *solver = NULL;
+    emulator_settings.compute_capability = 75;
+    for (int32_t k = 0; k < COUNT_OF(causes); k++) {
+        emulator_settings.loading_error = causes[k];
+        assert_auto_takes(&described, "cpu");
+        ASSERT_FAILS(sds_create(&described, SDS_SPD, backend, NULL, &solver),
+                     SDS_ERROR_NOT_SUPPORTED, "-Dgpu_architectures=75");
+    }
+    emulator_settings.compute_capability = 61;
+    assert_auto_takes(&described, "cpu");
+    ASSERT_FAILS(sds_create(&described, SDS_SPD, backend, NULL, &solver), SDS_ERROR_NOT_SUPPORTED,
+                 "compute capability 6.1, and SDS needs 7.5");
+}
+
+CUDA_TEST(guest, a_full_device_is_no_reason_to_take_the_cpu)
+{
+    (void)backend;
+    const TestMatrix matrix = matrix_diagonal(3);
+    const SDSMatrix described = matrix_describe(&matrix);
+    emulator_settings.loading_error = cudaErrorMemoryAllocation;
+    assert_auto_takes(&described, "cuda");
 }

@@ -3,6 +3,8 @@
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 
+#include "runtime/cuda/probe.h"
+
 SDSStatus sds_device_check(int error, const char *action)
 {
     if (error == cudaSuccess)
@@ -69,6 +71,37 @@ const Space sds_device_space = {
     .clear = device_clear,
 };
 
+static bool means_no_code(cudaError_t error)
+{
+    return error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction ||
+           error == cudaErrorUnsupportedPtxVersion || error == cudaErrorInvalidPtx ||
+           error == cudaErrorJitCompilerNotFound || error == cudaErrorJitCompilationDisabled;
+}
+
+/* Any other fault, such as a full device, says nothing of the build: the analysis will meet it. */
+static SDSStatus require_kernels(const Device *device)
+{
+    CallerState caller;
+    SDS_TRY(sds_device_enter(device, &caller));
+    const cudaError_t error = sds_cuda_probe();
+    if (error != cudaSuccess)
+        (void)cudaGetLastError();
+    sds_device_leave(caller);
+    if (!means_no_code(error))
+        return SDS_OK;
+
+    const int32_t capability = device->compute_capability;
+    if (capability < OLDEST_CAPABILITY)
+        return sds_fail(SDS_ERROR_NOT_SUPPORTED,
+                        "the CUDA device %s has compute capability %d.%d, and SDS needs %d.%d",
+                        device->name, capability / 10, capability % 10, OLDEST_CAPABILITY / 10,
+                        OLDEST_CAPABILITY % 10);
+    return sds_fail(SDS_ERROR_NOT_SUPPORTED,
+                    "this build of SDS has no kernels that the CUDA device %s can run (%s); build "
+                    "it with -Dgpu_architectures=%d",
+                    device->name, cudaGetErrorString(error), capability);
+}
+
 SDSStatus sds_device_find(Device *device)
 {
     int count = 0;
@@ -86,22 +119,32 @@ SDSStatus sds_device_find(Device *device)
     device->threads_per_multiprocessor = properties.maxThreadsPerMultiProcessor;
     device->compute_capability = 10 * properties.major + properties.minor;
     (void)snprintf(device->name, sizeof device->name, "%s", properties.name);
+    return require_kernels(device);
+}
+
+/* Returns the mode that this thread had. The call fails only for a mode that does not exist. */
+static int32_t exchange_capture_mode(int32_t wanted)
+{
+    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)wanted;
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    return (int32_t)mode;
+}
+
+SDSStatus sds_device_enter(const Device *device, CallerState *caller)
+{
+    SDS_TRY(sds_device_check(cudaGetDevice(&caller->device), "name the current device"));
+    if (caller->device != device->ordinal)
+        SDS_TRY(sds_device_check(cudaSetDevice(device->ordinal), "select the solver's device"));
+    caller->capture_mode = exchange_capture_mode(cudaStreamCaptureModeRelaxed);
     return SDS_OK;
 }
 
-SDSStatus sds_device_enter(const Device *device, int32_t *previous)
+void sds_device_leave(CallerState caller)
 {
-    SDS_TRY(sds_device_check(cudaGetDevice(previous), "name the current device"));
-    if (*previous == device->ordinal)
-        return SDS_OK;
-    return sds_device_check(cudaSetDevice(device->ordinal), "select the solver's device");
-}
-
-void sds_device_leave(int32_t previous)
-{
-    int current = previous;
-    if (cudaGetDevice(&current) == cudaSuccess && current != previous)
-        (void)cudaSetDevice(previous);
+    (void)exchange_capture_mode(caller.capture_mode);
+    int current = caller.device;
+    if (cudaGetDevice(&current) == cudaSuccess && current != caller.device)
+        (void)cudaSetDevice(caller.device);
 }
 
 SDSStatus sds_device_wait(void *stream)
@@ -125,6 +168,8 @@ bool sds_device_can_reach(const void *pointer, SDSMemory from)
         (void)cudaGetLastError();
         return from == SDS_HOST;
     }
-    return from == SDS_HOST ? attributes.type != cudaMemoryTypeDevice
-                            : attributes.devicePointer != NULL;
+    if (from == SDS_HOST)
+        return attributes.type != cudaMemoryTypeDevice;
+    /* Under HMM and on Grace Hopper, memory from malloc has a device pointer too. */
+    return attributes.type != cudaMemoryTypeUnregistered && attributes.devicePointer != NULL;
 }

@@ -19,6 +19,8 @@ typedef struct {
     int32_t multiprocessors; /* each of which claims to hold two blocks */
     int32_t resident_blocks; /* that really run at a time */
     int32_t polls_per_turn;  /* a waiting thread polls this often before any other runs */
+    int32_t compute_capability;
+    int32_t loading_error; /* the cudaError_t of loading a kernel */
 } EmulatorSettings;
 
 /* The process's settings. Change them between launches. */

@@ -17,7 +17,8 @@ cudaError_t enqueue(cudaStream_t stream, const std::function<void()> &work);
 
 cudaError_t enqueue_grid(cudaStream_t stream, const Grid &grid);
 
-/* For a call that waits or allocates: refuses it during a capture, and spoils that capture. */
+/* For a call that waits or allocates: refuses it during any thread's global capture, and spoils
+ * that capture, unless this thread's capture mode is relaxed. */
 cudaError_t refuse_during_capture();
 
 /* How many blocks of this shape a multiprocessor claims to hold; 0 if CUDA would refuse them. */

@@ -6,6 +6,7 @@
 #include <cuda_runtime.h>
 #include <stdint.h>
 
+#include "emulator.h"
 #include "streams.hpp"
 
 inline uint32_t load_relaxed(const uint32_t *word)
@@ -88,6 +89,11 @@ inline cudaError_t launch(void (*kernel)(Arguments), int blocks, int threads, si
 {
     return emulator::enqueue_grid(static_cast<cudaStream_t>(stream),
                                   {blocks, threads, shared_bytes, [=] { kernel(arguments); }});
+}
+
+inline cudaError_t load_kernel(void (* /*kernel*/)())
+{
+    return emulator::report(static_cast<cudaError_t>(emulator_settings.loading_error));
 }
 
 template <typename Arguments>
