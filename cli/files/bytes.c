@@ -5,6 +5,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -140,6 +141,7 @@ static bool open_file(Bytes *bytes, const char *path)
 
 static bool open_archive(Bytes *bytes)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive hides a name that the locale cannot spell. */
     bytes->archive = archive_read_new();
     if (!bytes->archive)
         return fail_system(bytes->blame, ENOMEM);

@@ -21,6 +21,14 @@ void remove_folder(void);
 #define SAMPLE SYMMETRIC "3 3 5\n" SAMPLE_ENTRIES
 #define SAMPLE_RHS ARRAY "3 1\n1\n24.5\n79\n"
 
+/* Small tiles and no least size for threads, so that a small grid has every kind of CPU task. */
+#define SPLIT                                                                                      \
+    " --repeat 2 --threads 2 --set cpu_parallel_min_us=0 --set whole_front_rows=32"                \
+    " --set cpu_tile=32 "
+
+/* A file's name with markup, a format, a control character and bytes that are no UTF-8. */
+#define HOSTILE_NAME "x<script>&amp;\"'%s]]>\\\xC3\xA9\xFF\033\xEF\xBF\xBF"
+
 /* Asserts that the file reads as SAMPLE does, or that it is refused with `words`. */
 void assert_sample(const char *path, const char *label);
 void assert_refused(const char *path, const char *words);

@@ -4,9 +4,10 @@ cli_tests = files('harness.c', 'test_archives.c', 'test_commands.c', 'test_forma
                   '../../cli/output/words.c', '../../cli/profile/limit.c')
 cli_test_dependencies = [files_dep]
 
-parsers = [dependency('jansson', required: get_option('tests')),
-           dependency('expat', required: get_option('tests'))]
-if parsers[0].found() and parsers[1].found()
-  cli_tests += files('test_profile.c')
-  cli_test_dependencies += parsers
-endif
+foreach name, source : {'jansson': 'test_profile.c', 'expat': 'test_picture.c'}
+  parser = dependency(name, required: get_option('tests'))
+  if parser.found()
+    cli_tests += files(source)
+    cli_test_dependencies += parser
+  endif
+endforeach

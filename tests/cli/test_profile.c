@@ -1,5 +1,4 @@
-/* sds profile. Its outputs are read by real parsers, and must add up. */
-#include <expat.h>
+/* The report and the trace of sds profile. They are read by a real parser, and must add up. */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,11 +9,6 @@
 #include "support/surroundings.h"
 
 FOLDER_SUITE(profile);
-
-/* Small tiles and no least size for threads, so that a small grid has every kind of CPU task. */
-#define SPLIT                                                                                      \
-    " --repeat 2 --threads 2 --set cpu_parallel_min_us=0 --set whole_front_rows=32"                \
-    " --set cpu_tile=32 "
 
 static json_t *parse_json(const char *text)
 {
@@ -208,60 +202,12 @@ Test(profile, the_trace_agrees_with_the_json)
     json_decref(all);
 }
 
-/* Nothing in the picture may run, or reach outside it. */
-static void check_element(void *text, const char *name, const char **attributes)
-{
-    (void)text;
-    char word[64];
-    snprintf(word, sizeof word, " %s ", name);
-    cr_assert(strstr(" svg style g rect path polyline text ", word), "an element %s", name);
-    for (; *attributes; attributes += 2)
-        cr_assert(!strstr(attributes[0], "href") && !strstr(attributes[1], "nan") &&
-                      !strstr(attributes[1], "inf"),
-                  "%s=\"%s\"", attributes[0], attributes[1]);
-}
-
-static void add_text(void *text, const char *characters, int length)
-{
-    strncat(text, characters, (size_t)length);
-}
-
-/* Asserts that the picture is well formed, and returns all its text. */
-static const char *picture_text(const char *path)
-{
-    size_t size = 0;
-    const char *content = content_of(path, &size);
-    char *text = TEST_ARRAY(char, size + 1);
-    XML_Parser parser = XML_ParserCreate("UTF-8");
-    XML_SetUserData(parser, text);
-    XML_SetStartElementHandler(parser, check_element);
-    XML_SetCharacterDataHandler(parser, add_text);
-    cr_assert(XML_Parse(parser, content, (int)size, XML_TRUE) == XML_STATUS_OK, "line %lu: %s",
-              XML_GetCurrentLineNumber(parser), XML_ErrorString(XML_GetErrorCode(parser)));
-    XML_ParserFree(parser);
-    return text;
-}
-
-Test(profile, the_picture_is_well_formed_and_bounded)
-{
-    put_grid("a", 120, 0);
-    expect("profile a --picture p --backend cpu" SPLIT, 0, "");
-    static const char *const parts[] = {"Order 14,400",  "The factor L", "the last",  "The tree",
-                                        "critical path", "thread 0",     "panel tile"};
-    const char *text = picture_text("p");
-    for (int k = 0; k < COUNT_OF(parts); k++)
-        ASSERT_HAS(text, parts[k]);
-    size_t size = 0;
-    content_of("p", &size);
-    cr_assert(size < 300000, "%zu bytes", size);
-}
-
-CUDA_TEST(profile, every_output)
+CUDA_TEST(profile, the_json_and_the_trace_add_up)
 {
     (void)backend;
     put_grid("a", 40, 0);
-    json_t *all = parse_json(
-        expect("profile a --backend cuda --repeat 1 --json --trace t --picture p", 0, "").out);
+    json_t *all =
+        parse_json(expect("profile a --backend cuda --repeat 1 --json --trace t", 0, "").out);
     json_t *trace = parse_json(content_of("t", NULL));
     const json_t *factor = member(member(all, "phases"), "refactorization");
     check_phase(factor);
@@ -270,7 +216,6 @@ CUDA_TEST(profile, every_output)
     cr_assert(has_text(member(factor, "ceilings"), "source", "nominal"));
     check_tracks(member(trace, "traceEvents"));
     ASSERT_HAS(content_of("t", NULL), ", warp 0]\"");
-    ASSERT_HAS(picture_text("p"), "single tile");
     json_decref(trace);
     json_decref(all);
 }
@@ -306,14 +251,12 @@ Test(profile, too_little_room_leaves_the_memory_ceiling_unknown)
 
 Test(profile, names_stay_text)
 {
-#define NAME "x<script>&amp;\"'%s]]>\\\xC3\xA9\xFF\033\xEF\xBF\xBF"
-    put(NAME, SAMPLE);
-    json_t *all = parse_json(expect("profile " NAME " --json --trace t --picture p", 0, "").out);
+    put(HOSTILE_NAME, SAMPLE);
+    json_t *all = parse_json(expect("profile " HOSTILE_NAME " --json --trace t", 0, "").out);
     json_t *trace = parse_json(content_of("t", NULL));
     const char *in_json = "x<script>&amp;\"'%s]]>\\\xC3\xA9\xEF\xBF\xBD\033\xEF\xBF\xBF";
     cr_assert(has_text(all, "matrix", in_json) &&
               has_text(member(trace, "otherData"), "matrix", in_json));
-    ASSERT_HAS(picture_text("p"), "x<script>&amp;\"'%s]]>\\\xC3\xA9???\n");
     json_decref(trace);
     json_decref(all);
 }
@@ -348,11 +291,10 @@ Test(profile, the_smallest_matrices)
     static const char *const matrices[] = {SYMMETRIC "0 0 0\n", SYMMETRIC "1 1 1\n1 1 2\n"};
     for (int n = 0; n < COUNT_OF(matrices); n++) {
         put("a", matrices[n]);
-        json_t *all = parse_json(expect("profile a --json --trace t --picture p", 0, "").out);
+        json_t *all = parse_json(expect("profile a --json --trace t", 0, "").out);
         json_t *trace = parse_json(content_of("t", NULL));
         cr_assert(sum(member(all, "fronts"), "count") == n);
         check_tracks(member(trace, "traceEvents"));
-        cr_assert_not(strstr(picture_text("p"), "nan"));
         cr_assert_not(strstr(expect("profile a --precision float", 0, "").out, "nan"));
         json_decref(trace);
         json_decref(all);
