@@ -16,10 +16,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from report import SDS, Result, plot, tables
+from report import SDS, STEPS_IN_A_RUN, Result, plot, tables
 
 PEERS = ("cholmod", "pardiso", "mumps", "qdldl")
-# Unbound, two OpenMP threads often share one processor for much of a turn.
+# Unbound, two OpenMP threads often share one processor for much of a turn. Only the peers get this:
+# it would hold SDS, which has threads of its own, to one processor wherever libgomp is loaded.
 OPENMP_SETTINGS = {"OMP_PROC_BIND": "true", "KMP_WARNINGS": "0"}
 TURN_MS = 60
 MOST_TIMED_MS = 3000  # A solver that has used this much takes no more turns.
@@ -28,6 +29,10 @@ WORST_BACKWARD_ERROR = 1e-4  # No solver refines or pivots here.
 
 class SolverError(Exception):
     """The solver refused the matrix or the setting, or gave a wrong answer."""
+
+    def __init__(self, result: Result, cause: str) -> None:
+        super().__init__(f"{result.solver} ({result.setting}) {cause}")
+        self.solver = result.solver
 
 
 class Runner:
@@ -39,12 +44,13 @@ class Runner:
         self.solves: list[float] = []
         threads = str(result.threads)
         names = ("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+        openmp = {} if result.solver == SDS else dict.fromkeys(names, threads) | OPENMP_SETTINGS
         self.process = subprocess.Popen(
             [program, matrix, structure, threads, result.setting],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env={**os.environ, **dict.fromkeys(names, threads), **OPENMP_SETTINGS},
+            env=os.environ | openmp,
         )
 
     def __enter__(self) -> "Runner":
@@ -58,7 +64,7 @@ class Runner:
         assert self.process.stdout
         line: str = self.process.stdout.readline()
         if not line:
-            raise SolverError(f"{self.result.solver} ({self.result.setting}) failed")
+            raise SolverError(self.result, "failed")
         return line.strip()
 
     def await_analysis(self) -> None:
@@ -81,12 +87,16 @@ class Runner:
         result.refactorization = statistics.median(self.refactorizations)
         result.solve = statistics.median(self.solves)
         result.backward_error = max(result.backward_error, reply["backward_error"])
+        if result.solver == SDS and not reply["bits_repeat"]:
+            raise SolverError(result, "gave two different solutions of one system")
         if result.backward_error > WORST_BACKWARD_ERROR:
-            raise SolverError(f"{result.solver}: backward error {result.backward_error:.0e}")
+            raise SolverError(result, f"has a backward error of {result.backward_error:.0e}")
 
 
 class Contest:
     """All solvers on one matrix."""
+
+    steps_in_a_run = STEPS_IN_A_RUN
 
     def __init__(self, folder: Path, matrix: Path, threads: int) -> None:
         self.folder, self.matrix, self.threads = folder, matrix, threads
@@ -114,10 +124,12 @@ class Contest:
                     runner.take_turn()
         return results
 
+    def settings(self, solver: str) -> list[str]:
+        return subprocess.check_output([self.program(solver)], text=True).splitlines()
+
     def try_settings(self, solver: str) -> list[Result]:
-        listing = subprocess.check_output([self.program(solver)], text=True)
         results = []
-        for setting in listing.splitlines():
+        for setting in self.settings(solver):
             for threads in sorted({1, self.threads}):
                 with suppress(SolverError):
                     results += self.run([Result(self.name, solver, setting, threads)], turns=1)
@@ -129,7 +141,8 @@ class Contest:
         """A peer enters with its best setting for one step and, if another, for a whole run."""
         finalists = [Result(self.name, SDS, "default", self.threads)]
         for tried in filter(None, map(self.try_settings, peers)):
-            for best in min(tried, key=Result.step), min(tried, key=Result.whole_run):
+            best_run = min(tried, key=lambda result: result.whole_run(self.steps_in_a_run))
+            for best in min(tried, key=Result.step), best_run:
                 entry = Result(self.name, best.solver, best.setting, best.threads)
                 if entry not in finalists:
                     finalists.append(entry)

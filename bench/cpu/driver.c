@@ -56,30 +56,102 @@ static void print_times(const char *name, const double *times, int32_t count)
     printf("], ");
 }
 
-/* The matrix is multiplied and divided by 4 in turn, so a stale factor shows in the check. */
-static bool run_turn(System *system, double *x, double duration)
+/* The steps solve two systems in turn, so that whatever a step takes from the last one is wrong. */
+typedef struct {
+    SparseMatrix *matrix; /* that the solver reads */
+    System systems[2];
+    double *first_x[2];
+    double *x;
+    int64_t steps;
+} Workload;
+
+static double *duplicate(const double *values, int64_t count)
 {
-    static double factor = 0.25;
-    double refactorization[MOST_REPEATS], solve[MOST_REPEATS], error = 0;
-    int32_t count = 0;
-    for (const double end = now_ms() + duration;
-         count == 0 || (count < MOST_REPEATS && now_ms() < end); count++) {
-        factor = 1 / factor;
-        for (int32_t k = 0; k < system->matrix.nnz; k++)
-            system->matrix.values[k] *= factor;
-        if (!platform_step(x, system->b.values, &refactorization[count], &solve[count]))
-            return false;
+    return memcpy(allocate(count, sizeof *values), values, (size_t)count * sizeof *values);
+}
+
+/* The first system is A x = A 1. The second has the matrix D A D, where D holds powers of two of
+ * either sign: its factor has other entries than A's, but the same inertia and rounding. */
+static System make_system(const SparseMatrix *a, bool second)
+{
+    static const double scales[] = {1, -2, 0.5, -1, 2, -0.5};
+    const int32_t n = a->n;
+    System system = {.matrix = *a,
+                     .b = {n, 1, allocate(n, sizeof(double))},
+                     .signs = allocate(n, sizeof(int32_t))};
+    system.matrix.values = duplicate(a->values, a->nnz);
+    double *d = allocate(n, sizeof *d), *x = allocate(n, sizeof *x);
+    unsigned short seed[3] = {1, 2, 3};
+    for (int32_t i = 0; i < n; i++) {
+        d[i] = second ? scales[nrand48(seed) % (sizeof scales / sizeof *scales)] : 1;
+        x[i] = second ? (1 + erand48(seed)) / d[i] : 1;
     }
-    if (backward_error(system, x, 1, &error) != STATUS_OK || !isfinite(error))
+    for (int32_t j = 0; j < n; j++)
+        for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
+            system.matrix.values[k] *= d[a->rows[k]] * d[j];
+    multiply(&system, x, system.b.values);
+    free(d);
+    free(x);
+    return system;
+}
+
+static bool take_step(Workload *work, double *factorization, double *solve)
+{
+    const System *system = &work->systems[work->steps++ % 2];
+    memcpy(work->matrix->values, system->matrix.values, (size_t)work->matrix->nnz * sizeof(double));
+    return platform_step(work->x, system->b.values, factorization, solve);
+}
+
+typedef struct {
+    double worst_error;
+    bool bits_repeat;
+} Verdict;
+
+/* A solution that repeats its system's first needs no second check. */
+static bool judge(Workload *work, int64_t step, const double *x, Verdict *verdict)
+{
+    const int32_t n = work->matrix->n;
+    double **first = &work->first_x[step % 2], error = 0;
+    if (!*first)
+        *first = duplicate(x, n);
+    else if (memcmp(*first, x, (size_t)n * sizeof *x) == 0)
+        return true;
+    else
+        verdict->bits_repeat = false;
+    if (backward_error(&work->systems[step % 2], x, 1, &error) != STATUS_OK || !isfinite(error))
+        return false;
+    verdict->worst_error = fmax(verdict->worst_error, error);
+    return true;
+}
+
+/* The solutions are judged after the last step, so that the checks disturb no cache. */
+static bool run_turn(Workload *work, double duration)
+{
+    double refactorization[MOST_REPEATS], solve[MOST_REPEATS], *solutions[MOST_REPEATS];
+    const int64_t first_step = work->steps;
+    int32_t count = 0;
+    bool solved = true;
+    for (const double end = now_ms() + duration;
+         solved && (count == 0 || (count < MOST_REPEATS && now_ms() < end)); count++) {
+        solved = take_step(work, &refactorization[count], &solve[count]);
+        solutions[count] = duplicate(work->x, work->matrix->n);
+    }
+    Verdict verdict = {.bits_repeat = true};
+    for (int32_t k = 0; k < count; k++) {
+        solved = solved && judge(work, first_step + k, solutions[k], &verdict);
+        free(solutions[k]);
+    }
+    if (!solved)
         return false;
     printf("{");
     print_times("refactorization", refactorization, count);
     print_times("solve", solve, count);
-    printf("\"backward_error\": %.3e}\n", error);
+    printf("\"backward_error\": %.3e, \"bits_repeat\": %s}\n", verdict.worst_error,
+           verdict.bits_repeat ? "true" : "false");
     return true;
 }
 
-static bool prepare(const Problem *problem, double *x, double *b)
+static bool prepare(const Problem *problem, Workload *work)
 {
     platform_open(problem);
     const double start = now_ms();
@@ -87,28 +159,24 @@ static bool prepare(const Problem *problem, double *x, double *b)
         return false;
     const double analysis = now_ms() - start;
     double factorization, solve;
-    if (!platform_step(x, b, &factorization, &solve))
+    if (!take_step(work, &factorization, &solve))
         return false;
     print_solver_version();
     printf("\n{\"analysis\": %.6f, \"megabytes\": %.2f}\n", analysis, platform_megabytes());
     return true;
 }
 
-static Status serve(const Problem *problem, System *system)
+static Status serve(const Problem *problem, SparseMatrix *matrix)
 {
-    const int32_t n = system->matrix.n;
-    double *x = allocate(n, sizeof *x);
-    system->b = (Vectors){n, 1, allocate(n, sizeof(double))};
-    system->signs = allocate(n, sizeof *system->signs);
-    for (int32_t i = 0; i < n; i++)
-        x[i] = 1;
-    multiply(system, x, system->b.values);
+    static Workload work;
+    work = (Workload){.matrix = matrix,
+                      .systems = {make_system(matrix, false), make_system(matrix, true)}};
+    work.x = duplicate(work.systems[0].b.values, matrix->n); /* resident before memory is counted */
 
-    bool solved = prepare(problem, x, system->b.values);
+    bool solved = prepare(problem, &work);
     char line[64];
     while (solved && fflush(stdout) == 0 && fgets(line, sizeof line, stdin))
-        solved = run_turn(system, x, strtod(line, NULL));
-    free(x);
+        solved = run_turn(&work, strtod(line, NULL));
     return solved ? STATUS_OK : STATUS_NUMERICAL;
 }
 
@@ -122,14 +190,12 @@ int main(int count, char **arguments)
     if (count != 5)
         return complain(STATUS_INPUT, "usage: %s [MATRIX spd|symmetric THREADS SETTING]",
                         arguments[0]);
-    System system = {0};
+    static SparseMatrix matrix;
     FileError error;
-    TRY(check_file(read_matrix(arguments[1], &system.matrix, &error), &error));
-    const Problem problem = {.matrix = &system.matrix,
+    TRY(check_file(read_matrix(arguments[1], &matrix, &error), &error));
+    const Problem problem = {.matrix = &matrix,
                              .definite = strcmp(arguments[2], "spd") == 0,
                              .threads = (int32_t)strtol(arguments[3], NULL, 10),
                              .setting = arguments[4]};
-    const Status status = serve(&problem, &system);
-    free_system(&system);
-    return status;
+    return serve(&problem, &matrix);
 }

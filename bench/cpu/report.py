@@ -29,8 +29,8 @@ class Result:
     def step(self) -> float:
         return self.refactorization + self.solve
 
-    def whole_run(self) -> float:
-        return self.analysis + STEPS_IN_A_RUN * self.step()
+    def whole_run(self, steps: int = STEPS_IN_A_RUN) -> float:
+        return self.analysis + steps * self.step()
 
     def label(self) -> str:
         return f"{self.solver.upper()}, {self.setting}, {self.threads}"

@@ -8,7 +8,7 @@ typedef struct {
     const SparseMatrix *matrix; /* its values change between factorizations */
     bool definite;
     int32_t threads;
-    const char *setting; /* one of solver_settings */
+    const char *setting; /* one of solver_settings; on a GPU several, with commas between them */
 } Problem;
 
 /* The settings that are worth trying, and then NULL. */

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Times SDS on the GPU, in turns with cuDSS where that was built. Writes a table and a plot.
 
+cuDSS enters with the fastest of its settings for a step and, if another, for a whole run.
 With no matrix given, it makes those that matrices.txt names.
 """
 
@@ -9,13 +10,14 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path[1:1] = [str(HERE.parent / "cpu"), str(HERE.parent)]
 
 from compare import Contest, SolverError  # noqa: E402
-from findings import CUDSS, Findings, Trial  # noqa: E402
+from findings import CUDSS, STEPS_IN_A_RUN, Findings, Trial  # noqa: E402
 from matrices import MatrixError, make  # noqa: E402
 from report import SDS, Result  # noqa: E402
 
@@ -40,21 +42,45 @@ def title(matrix: Path) -> str:
     return f"{matrix.resolve().parent.name}/{name}" if name.startswith("K_") else name
 
 
-def run_trial(programs: Path, matrix: Path, solvers: list[str], turns: int) -> Trial:
-    """Cholesky if it serves every solver, then LDL'. Failing both, SDS runs alone."""
-    threads = len(os.sched_getaffinity(0))
-    contest = Contest(programs, matrix, threads)
+class DeviceContest(Contest):
+    steps_in_a_run = STEPS_IN_A_RUN
+
+    def try_settings(self, solver: str) -> list[Result]:
+        """Starts from the defaults, adds each NAME=VALUE in turn, and keeps what shortens a step."""
+
+        def attempt(setting: str) -> Result:
+            return self.run([Result(self.name, solver, setting, self.threads)], turns=1)[0]
+
+        default, *choices = self.settings(solver)
+        tried = [attempt(default)]
+        kept: dict[str, str] = {}
+        for choice in choices:
+            candidate = kept | {choice.partition("=")[0]: choice}
+            with suppress(SolverError):
+                tried.append(attempt(",".join(candidate.values())))
+                if min(tried, key=Result.step) is tried[-1]:
+                    kept = candidate
+        return tried
+
+
+def run_trial(programs: Path, matrix: Path, rivals: list[str], turns: int) -> Trial:
+    """Cholesky if it serves every solver, then LDL'. Failing both, SDS runs alone.
+
+    A failure of SDS itself ends the trial, since a second try could hide a race.
+    """
+    contest = DeviceContest(programs, matrix, len(os.sched_getaffinity(0)))
     structures = ["spd", "symmetric"] if contest.structure == "spd" else ["symmetric"]
     trial = Trial(title(matrix))
-    for count in range(len(solvers), 0, -1):
-        for structure in structures:
-            contest.structure = structure
-            entrants = [Result(trial.matrix, name, "default", threads) for name in solvers[:count]]
-            try:
-                trial.results, trial.structure = contest.run(entrants, turns), structure
-                return trial
-            except SolverError as error:
-                trial.failures.append(f"as {structure}, {error}")
+    contest.name = trial.matrix
+    for peers, structure in [*((rivals, each) for each in structures), ([], structures[0])]:
+        contest.structure = structure
+        try:
+            trial.results, trial.structure = contest.hold(peers, turns), structure
+            break
+        except SolverError as error:
+            trial.failures.append(f"as {structure}, {error}")
+            if error.solver == SDS:
+                break
     return trial
 
 
@@ -95,7 +121,7 @@ def main() -> int:
         print(source, file=sys.stderr)
         try:
             path = source if isinstance(source, Path) else make(source, options.build / "matrices")
-            trial = run_trial(programs, path, [SDS, CUDSS] if rival else [SDS], options.turns)
+            trial = run_trial(programs, path, [CUDSS] if rival else [], options.turns)
         except MatrixError as error:
             trial = Trial(str(source), failures=[str(error)])
         findings.trials.append(trial)

@@ -1,5 +1,6 @@
 """The GPU benchmark's results, as a Markdown table, an SVG chart and JSON."""
 
+import csv
 import json
 import math
 from dataclasses import asdict, dataclass, field
@@ -11,7 +12,13 @@ CUDSS = "cudss"
 NAMES = {SDS: "SDS", CUDSS: "cuDSS"}
 COLOURS = {SDS: "#0072b2", CUDSS: "#d55e00"}
 PHASES = ("refactorization", "solve")
+STEPS_IN_A_RUN = 200
+PUBLISHED = Path(__file__).with_name("published.csv")
 PANEL, GAP, TOP, PITCH = 300, 50, 76, 24  # the chart's measures, in pixels
+
+
+def phase_times(result: Result) -> tuple[float, float, float, float]:
+    return result.analysis, result.refactorization, result.solve, result.whole_run(STEPS_IN_A_RUN)
 
 
 @dataclass
@@ -39,13 +46,14 @@ class Findings:
         return [result for trial in self.trials for result in trial.results]
 
     def times(self) -> str:
-        header = ["Matrix", "Structure", "Solver", "Analysis, host ms"]
-        header += [f"Refactor, {self.unit()}", f"Solve, {self.unit()}", "Device MiB"]
+        header = ["Matrix", "Structure", "Solver", "Setting", "Analysis, host ms"]
+        header += [f"Refactor, {self.unit()}", f"Solve, {self.unit()}"]
+        header += [f"Analysis + {STEPS_IN_A_RUN} steps, {self.unit()}", "Device MiB"]
         return table(
             [*header, "Backward error"],
             (
-                [r.matrix, trial.structure, NAMES[r.solver]]
-                + [figure(value) for value in (r.analysis, r.refactorization, r.solve, r.megabytes)]
+                [r.matrix, trial.structure, NAMES[r.solver], r.setting]
+                + [figure(value) for value in (*phase_times(r), r.megabytes)]
                 + [f"{r.backward_error:.0e}"]
                 for trial in self.trials
                 for r in trial.results
@@ -53,19 +61,36 @@ class Findings:
         )
 
     def ratios(self) -> str:
-        rows = [
-            [trial.matrix]
-            + [
-                f"{getattr(rival, phase) / getattr(trial.results[0], phase):.2f}"
-                for phase in ("analysis", *PHASES)
-            ]
-            for trial in self.trials
-            for rival in trial.results[1:]
-        ]
+        rows = []
+        for trial in self.trials:
+            if len(trial.results) > 1:
+                ours, *theirs = map(phase_times, trial.results)
+                gains = (min(times[k] for times in theirs) / ours[k] for k in range(len(ours)))
+                rows.append([trial.matrix, *(f"{gain:.2f}" for gain in gains)])
         if not rows:
-            return "There are no times for cuDSS."
-        header = ["Matrix", "Analysis", "Refactor", "Solve"]
-        return f"cuDSS's time over SDS's:\n\n{table(header, rows)}"
+            return self.published()
+        header = ["Matrix", "Analysis", "Refactor", "Solve", f"Analysis + {STEPS_IN_A_RUN} steps"]
+        return f"cuDSS's best time over SDS's:\n\n{table(header, rows)}"
+
+    def published(self) -> str:
+        """Others' times for cuDSS, if they are for this very card."""
+        lines = PUBLISHED.read_text(encoding="ascii").splitlines()
+        records = csv.DictReader(line for line in lines if not line.startswith("#"))
+        known = {record["matrix"]: record for record in records if record["device"] == self.device}
+        rows = []
+        for trial in self.trials:
+            if trial.structure == "spd" and (record := known.get(trial.matrix)):
+                rows.append([trial.matrix, record["version"]])
+                for phase in PHASES:
+                    theirs, ours = record[phase], getattr(trial.results[0], phase)
+                    rows[-1] += [theirs, theirs and f"{float(theirs) / ours:.2f}"]
+        if not rows:
+            return "cuDSS did not run, and has no published times for this card and these matrices."
+        header = ["Matrix", "cuDSS", "Refactor, ms", "Over SDS's", "Solve, ms", "Over SDS's"]
+        return (
+            f"cuDSS did not run. These are its published times on another {self.device}, from "
+            f"exanauts/SparseDirectSolver.jl:\n\n{table(header, rows)}"
+        )
 
     def markdown(self) -> str:
         kind = "Simulated, not measured," if self.simulated() else "Measured"

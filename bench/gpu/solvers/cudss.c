@@ -1,16 +1,30 @@
 /* cuDSS 1.0 with its own ordering, and with no pivoting, matching or refinement. */
 #include <cudss.h>
+#include <string.h>
 
 #include "device.h"
 #include "output/messages.h"
 
-const char *const solver_settings[] = {"default", NULL};
+/* What can change its speed: the name, the parameter and its value. */
+#define CHOICES(X)                                                                                 \
+    X("factorization=multiblock", CUDSS_CONFIG_FACTORIZATION_ALG,                                  \
+      CUDSS_FACTORIZATION_ALG_MULTIBLOCK)                                                          \
+    X("factorization=general", CUDSS_CONFIG_FACTORIZATION_ALG, CUDSS_FACTORIZATION_ALG_GENERAL)    \
+    X("solve=general", CUDSS_CONFIG_SOLVE_ALG, CUDSS_SOLVE_ALG_GENERAL)                            \
+    X("superpanels=off", CUDSS_CONFIG_USE_SUPERPANELS, 0)                                          \
+    X("nd_levels=7", CUDSS_CONFIG_ND_NLEVELS, 7)                                                   \
+    X("nd_levels=12", CUDSS_CONFIG_ND_NLEVELS, 12)                                                 \
+    X("nd_levels=14", CUDSS_CONFIG_ND_NLEVELS, 14)                                                 \
+    X("ordering=amd", CUDSS_CONFIG_REORDERING_ALG, CUDSS_REORDERING_ALG_AMD)
+
+#define NAME(name, parameter, value) name,
+const char *const solver_settings[] = {"default", CHOICES(NAME) NULL};
 
 static cudssHandle_t handle;
 static cudssConfig_t config;
 static cudssData_t data;
 static cudssMatrix_t matrix, solution, right_side;
-static bool threaded, factorized;
+static bool factorized;
 
 static bool passes(cudssStatus_t status, const char *call)
 {
@@ -27,29 +41,30 @@ void print_solver_version(void)
     cudssGetProperty(MAJOR_VERSION, &major);
     cudssGetProperty(MINOR_VERSION, &minor);
     cudssGetProperty(PATCH_LEVEL, &patch);
-    printf("cuDSS %d.%d.%d%s", major, minor, patch, threaded ? "" : ", ordering on one thread");
+    printf("cuDSS %d.%d.%d", major, minor, patch);
 }
 
 /* The threading layer lets cuDSS order on several host threads, as SDS does. */
-static bool open_library(int threads)
+static bool open_library(void)
 {
-    if (!PASSES(cudssCreate(&handle)) || !PASSES(cudssSetStream(handle, device_stream)))
-        return false;
-    threaded = threads > 1 && PASSES(cudssSetThreadingLayer(handle, "libcudss_mtlayer_gomp.so.1"));
-    return true;
+    return PASSES(cudssCreate(&handle)) && PASSES(cudssSetStream(handle, device_stream)) &&
+           PASSES(cudssSetThreadingLayer(handle, THREADING_LAYER));
 }
 
-static bool configure(int threads)
+/* Each of these parameters is an int or an enumeration. */
+static bool set(cudssConfigParam_t parameter, int value)
 {
-    const cudssPivotType_t pivoting = CUDSS_PIVOT_NONE;
-    const cudssMatchingAlg_t matching = CUDSS_MATCHING_ALG_NONE;
-    const int steps = 0;
-    return PASSES(cudssConfigCreate(&config)) &&
-           PASSES(cudssConfigSet(config, CUDSS_CONFIG_PIVOT_TYPE, &pivoting, sizeof pivoting)) &&
-           PASSES(cudssConfigSet(config, CUDSS_CONFIG_MATCHING_ALG, &matching, sizeof matching)) &&
-           PASSES(cudssConfigSet(config, CUDSS_CONFIG_IR_N_STEPS, &steps, sizeof steps)) &&
-           (!threaded ||
-            PASSES(cudssConfigSet(config, CUDSS_CONFIG_HOST_NTHREADS, &threads, sizeof threads)));
+    return PASSES(cudssConfigSet(config, parameter, &value, sizeof value));
+}
+
+static bool configure(const Problem *problem)
+{
+#define AND_APPLY(name, parameter, value)                                                          \
+    &&(!strstr(problem->setting, name) || set(parameter, value))
+    return PASSES(cudssConfigCreate(&config)) && set(CUDSS_CONFIG_PIVOT_TYPE, CUDSS_PIVOT_NONE) &&
+           set(CUDSS_CONFIG_MATCHING_ALG, CUDSS_MATCHING_ALG_NONE) &&
+           set(CUDSS_CONFIG_IR_N_STEPS, 0) &&
+           set(CUDSS_CONFIG_HOST_NTHREADS, problem->threads) CHOICES(AND_APPLY);
 }
 
 static bool describe_vector(cudssMatrix_t *vector, const double *values)
@@ -77,9 +92,9 @@ static bool execute(cudssPhase_t phase)
 bool solver_analyze(const Problem *problem)
 {
     factorized = false;
-    return (handle || open_library(problem->threads)) && configure(problem->threads) &&
-           describe_system(problem->definite) && PASSES(cudssDataCreate(handle, &data)) &&
-           execute(CUDSS_PHASE_ANALYSIS) && cudaStreamSynchronize(device_stream) == cudaSuccess;
+    return (handle || open_library()) && configure(problem) && describe_system(problem->definite) &&
+           PASSES(cudssDataCreate(handle, &data)) && execute(CUDSS_PHASE_ANALYSIS) &&
+           cudaStreamSynchronize(device_stream) == cudaSuccess;
 }
 
 bool solver_factorize(void)
