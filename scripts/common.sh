@@ -9,7 +9,8 @@ build_packages=(gcc g++ libc6-dev meson ninja-build pkg-config
     libarchive-dev libmetis-dev libsuitesparse-dev zlib1g-dev)
 
 # And what the tests need.
-test_packages=("${build_packages[@]}" libcriterion-dev libexpat1-dev libjansson-dev locales)
+test_packages=("${build_packages[@]}" libcriterion-dev libexpat1-dev libjansson-dev locales
+    python3-pytest)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -80,6 +81,14 @@ run_tests() {
     meson test -C "$folder" --print-errorlogs "$@" || status=$?
     grep -hsF '] Synthesis:' "$folder"/meson-logs/testlog*.txt || true
     return "$status"
+}
+
+# require_all_ran FOLDER: after run_tests, fails unless every program really tested something.
+require_all_ran() {
+    local logs=("$1"/meson-logs/testlog*.txt)
+    grep -qE '^Ok: +[1-9]' "${logs[@]}" || die "no test ran"
+    ! grep -qE '^Skipped: +[1-9]' "${logs[@]}" || die "a test program found no device, or no tests"
+    ! grep -qF 'Synthesis: Tested: 0 ' "${logs[@]}" || die "a test program has no tests"
 }
 
 # fetch_package ARGUMENT...: pip installs it, without what it depends on, in the venv $fetched.

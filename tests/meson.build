@@ -12,6 +12,8 @@ if get_option('b_sanitize') == 'thread'
 endif
 
 test_includes = [library_includes, include_directories('.')]
+cuda_only = ['--filter', '*/*_cuda']
+host_only = ['--filter', '*/!(*_cuda)']
 
 subdir('emulator')
 subdir('support')
@@ -21,9 +23,10 @@ foreach folder : ['analysis', 'api', 'cli', 'engines', 'fuzz', 'guest', 'memory'
 endforeach
 subdir('docs')
 subdir('interfaces')
+subdir('soak')
+subdir('tools')
 
 cli_arguments = ['-DSDS_PROGRAM="@0@"'.format(sds_program.full_path())]
-cuda_only = ['--filter', '*/*_cuda']
 
 # The tests whose names end in _cuda run twice: in the suite `cuda` on a device, if there is one,
 # and in the suite `emulated` on the emulator. All others are in the suite `host`.
@@ -34,7 +37,7 @@ foreach name : ['analysis', 'api', 'cli', 'engines', 'guest', 'plan', 'profile']
                            c_args: name == 'cli' ? cli_arguments : [], dependencies: needs)
 
   program = executable('test-' + name, link_whole: objects, dependencies: [on_library, needs])
-  test(name, program, args: ['--filter', '*/!(*_cuda)'], suite: 'host', timeout: 300,
+  test(name, program, args: host_only, suite: 'host', timeout: 300,
        depends: name == 'cli' ? sds_program : [])
   if name == 'cli' # it runs the program, which has no emulated build
     test('cli-cuda', program, args: cuda_only, suite: 'cuda', timeout: 300, depends: sds_program)

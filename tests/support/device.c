@@ -45,6 +45,11 @@ void *stream_create(void)
     return stream;
 }
 
+void stream_copy(void *to, const void *from, size_t bytes, void *stream)
+{
+    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
+}
+
 void stream_wait(void *stream)
 {
     require(cudaStreamSynchronize(stream));

@@ -16,6 +16,7 @@ void device_copy(void *to, const void *from, size_t bytes);
 
 /* A stream that does not synchronise with the default one. */
 void *stream_create(void);
+void stream_copy(void *to, const void *from, size_t bytes, void *stream); /* does not wait */
 void stream_wait(void *stream);
 bool stream_is_idle(void *stream);
 void stream_destroy(void *stream);
