@@ -1,4 +1,4 @@
-cli_tests = files('harness.c', 'test_archives.c', 'test_commands.c', 'test_formats.c',
+cli_tests = files('harness.c', 'test_commands.c', 'test_compression.c', 'test_formats.c',
                   'test_limits.c', 'test_numbers.c', 'test_numerics.c', 'test_orderings.c',
                   'test_output.c', 'test_surroundings.c', 'test_tuning.c',
                   '../../cli/output/words.c', '../../cli/profile/limit.c')

@@ -1,4 +1,4 @@
-"""These tests run the project's scripts and its build files against stand-ins for other tools."""
+"""Fixtures that run the scripts and the build files against stand-ins for other tools."""
 
 import os
 import textwrap
