@@ -101,6 +101,7 @@ static void warm_up(Problem problem)
         starts[k / 2 + 1] = k + 1;
     }
     problem.matrix = &matrix;
+    problem.setting = solver_settings[0]; /* Others need not suit so small a matrix. */
     upload(&matrix);
     double factorization, solve;
     if (!solver_analyze(&problem) || !platform_step(x, b, &factorization, &solve))

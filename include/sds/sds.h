@@ -130,8 +130,8 @@ typedef struct {
 } SDSAllocator;
 
 /* Checks and copies the pattern. `tuning` may be NULL for the device's defaults. SDS_BACKEND_AUTO
- * takes CUDA where there is a device; the parameter `backend` tells which it took.
- * On failure *solver is NULL. */
+ * takes CUDA where a device can run this build's kernels; the parameter `backend` tells which it
+ * took. On failure *solver is NULL. */
 SDS_API SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend backend,
                              const SDSTuning *tuning, SDSSolver **solver);
 
@@ -155,8 +155,8 @@ SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVector
 SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
 /* Factor the current values; the two calls do the same work. A failed pivot is no error: see
- * sds_get_info. Neither allocates. With device values they only enqueue work on `stream`, so keep
- * the values unchanged until that work is done. */
+ * sds_get_info. With the default tuning neither allocates. With device values they only enqueue
+ * work on `stream`, so keep the values unchanged until that work is done. */
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
 

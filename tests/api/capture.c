@@ -213,6 +213,25 @@ CUDA_TEST(capture, a_solver_on_another_stream_is_no_part_of_it)
     loop_destroy(loop, capture_step(loop));
 }
 
+CUDA_TEST(capture, device_indices_are_not_read_past_a_blocking_stream)
+{
+    const TestMatrix matrix = matrix_diagonal(3);
+    void *indices = device_allocate(3 * sizeof(int32_t)), *stream = blocking_stream_create();
+    device_copy(indices, matrix.rows, 3 * sizeof(int32_t));
+    SDSMatrix described = matrix_describe(&matrix);
+    described.rows = described.columns = indices;
+    described.index_memory = SDS_DEVICE;
+    SDSSolver *solver = NULL;
+    capture_begin(stream);
+    ASSERT_FAILS(sds_create(&described, SDS_SPD, backend, NULL, &solver), SDS_ERROR_STATE,
+                 "graph capture");
+    graph_destroy(capture_end(stream));
+    ASSERT_OK(sds_create(&described, SDS_SPD, backend, NULL, &solver));
+    sds_destroy(solver);
+    stream_destroy(stream);
+    device_free(indices);
+}
+
 CUDA_TEST(capture, the_product_in_a_graph)
 {
     Loop *loop = loop_create(backend);

@@ -12,6 +12,7 @@ struct EmulatedGraph {
 };
 
 struct EmulatedStream {
+    bool joins_default_stream = false;
     cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
     EmulatedGraph graph;
 };
@@ -164,9 +165,9 @@ cudaError_t cudaDeviceSynchronize(void)
     return capturing ? spoil_capture(capturing) : emulator::refuse_during_capture();
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned /*flags*/)
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
 {
-    *stream = new EmulatedStream;
+    *stream = new EmulatedStream{flags != cudaStreamNonBlocking};
     return cudaSuccess;
 }
 
@@ -192,7 +193,8 @@ cudaError_t cudaStreamQuery(cudaStream_t stream)
 cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *status)
 {
     *status = stream ? stream->capture : cudaStreamCaptureStatusNone;
-    return cudaSuccess;
+    const bool implicit = !stream && capturing && capturing->joins_default_stream;
+    return report(implicit ? cudaErrorStreamCaptureImplicit : cudaSuccess);
 }
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode)
@@ -212,7 +214,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph)
         return report(cudaErrorIllegalState);
     const bool valid = stream->capture == cudaStreamCaptureStatusActive;
     *graph = valid ? new EmulatedGraph(stream->graph) : nullptr;
-    *stream = {};
+    *stream = {stream->joins_default_stream};
     capturing = nullptr;
     capturing_globally.compare_exchange_strong(stream, nullptr);
     return report(valid ? cudaSuccess : cudaErrorStreamCaptureInvalidated);

@@ -38,11 +38,21 @@ void device_copy(void *to, const void *from, size_t bytes)
     require(cudaDeviceSynchronize());
 }
 
-void *stream_create(void)
+static void *create_stream(unsigned flags)
 {
     cudaStream_t stream = NULL;
-    require(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+    require(cudaStreamCreateWithFlags(&stream, flags));
     return stream;
+}
+
+void *stream_create(void)
+{
+    return create_stream(cudaStreamNonBlocking);
+}
+
+void *blocking_stream_create(void)
+{
+    return create_stream(cudaStreamDefault);
 }
 
 void stream_copy(void *to, const void *from, size_t bytes, void *stream)

@@ -14,8 +14,9 @@ void device_free(void *memory);
 /* Copies in either direction, after all work on every stream, and waits. */
 void device_copy(void *to, const void *from, size_t bytes);
 
-/* A stream that does not synchronise with the default one. */
+/* Only the second kind synchronises with the default stream. */
 void *stream_create(void);
+void *blocking_stream_create(void);
 void stream_copy(void *to, const void *from, size_t bytes, void *stream); /* does not wait */
 void stream_wait(void *stream);
 bool stream_is_idle(void *stream);

@@ -45,7 +45,7 @@ cudaError_t cudaDeviceSynchronize(void);
 typedef struct EmulatedStream *cudaStream_t;
 typedef struct EmulatedGraph *cudaGraph_t, *cudaGraphExec_t;
 
-enum { cudaStreamNonBlocking = 1 };
+enum { cudaStreamDefault, cudaStreamNonBlocking };
 enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeRelaxed = 2 };
 enum cudaStreamCaptureStatus {
     cudaStreamCaptureStatusNone,
