@@ -46,7 +46,7 @@ class DeviceContest(Contest):
     steps_in_a_run = STEPS_IN_A_RUN
 
     def try_settings(self, solver: str) -> list[Result]:
-        """Starts from the defaults, adds each NAME=VALUE in turn, and keeps what shortens a step."""
+        """Adds each NAME=VALUE to the defaults in turn, and keeps those that shorten a step."""
 
         def attempt(setting: str) -> Result:
             return self.run([Result(self.name, solver, setting, self.threads)], turns=1)[0]

@@ -112,5 +112,5 @@ CUDA_TEST(soak, beside_a_second_solver)
     const TestMatrix pattern = soak_pattern();
     Loop *const loops[] = {loop_create(&pattern, SDS_SPD, 1),
                            loop_create(&pattern, SDS_SYMMETRIC, 2)};
-    run_side_by_side(loops, COUNT_OF(loops));
+    run_side_by_side(loops, 2);
 }
