@@ -87,6 +87,7 @@ run_tests() {
 require_all_ran() {
     local logs=("$1"/meson-logs/testlog*.txt)
     grep -qE '^Ok: +[1-9]' "${logs[@]}" || die "no test ran"
+    grep -qF 'Synthesis:' "${logs[@]}" || die "only the examples ran; is Criterion installed?"
     ! grep -qE '^Skipped: +[1-9]' "${logs[@]}" || die "a test program found no device, or no tests"
     ! grep -qF 'Synthesis: Tested: 0 ' "${logs[@]}" || die "a test program has no tests"
 }

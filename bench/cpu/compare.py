@@ -25,14 +25,15 @@ OPENMP_SETTINGS = {"OMP_PROC_BIND": "true", "KMP_WARNINGS": "0"}
 TURN_MS = 60
 MOST_TIMED_MS = 3000  # A solver that has used this much takes no more turns.
 WORST_BACKWARD_ERROR = 1e-4  # No solver refines or pivots here.
+STATUS_NUMERICAL = 1  # The exit status after a failed pivot.
 
 
 class SolverError(Exception):
     """The solver refused the matrix or the setting, or gave a wrong answer."""
 
-    def __init__(self, result: Result, cause: str) -> None:
+    def __init__(self, result: Result, cause: str, status: int = 0) -> None:
         super().__init__(f"{result.solver} ({result.setting}) {cause}")
-        self.solver = result.solver
+        self.solver, self.status = result.solver, status
 
 
 class Runner:
@@ -64,7 +65,8 @@ class Runner:
         assert self.process.stdout
         line: str = self.process.stdout.readline()
         if not line:
-            raise SolverError(self.result, "failed")
+            status = self.process.wait()
+            raise SolverError(self.result, f"failed with status {status}", status)
         return line.strip()
 
     def await_analysis(self) -> None:
@@ -104,9 +106,14 @@ class Contest:
         if self.name.startswith("K_"):  # an iterate, in its problem's folder
             self.name = matrix.resolve().parent.name
         self.structure = "spd"
+
+    def find_structure(self) -> None:
+        """Only a failed pivot shows that the matrix is not definite."""
         try:
-            self.run([Result(self.name, SDS, "default", threads)], turns=0)
-        except SolverError:
+            self.run([Result(self.name, SDS, "default", self.threads)], turns=0)
+        except SolverError as error:
+            if error.status != STATUS_NUMERICAL:
+                raise
             self.structure = "symmetric"
 
     def program(self, solver: str) -> Path:
@@ -173,7 +180,9 @@ def main() -> None:
     for matrix in options.matrices:
         print(matrix, file=sys.stderr)
         try:
-            results += Contest(folder, matrix, options.threads).hold(peers, options.turns)
+            contest = Contest(folder, matrix, options.threads)
+            contest.find_structure()
+            results += contest.hold(peers, options.turns)
         except SolverError as error:
             sys.exit(f"{matrix}: {error}")
     print(tables(results))

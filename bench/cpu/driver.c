@@ -63,6 +63,8 @@ typedef struct {
     double *first_x[2];
     double *x;
     int64_t steps;
+    double worst_error; /* of all solutions so far */
+    bool bits_repeat;
 } Workload;
 
 static double *duplicate(const double *values, int64_t count)
@@ -102,13 +104,8 @@ static bool take_step(Workload *work, double *factorization, double *solve)
     return platform_step(work->x, system->b.values, factorization, solve);
 }
 
-typedef struct {
-    double worst_error;
-    bool bits_repeat;
-} Verdict;
-
 /* A solution that repeats its system's first needs no second check. */
-static bool judge(Workload *work, int64_t step, const double *x, Verdict *verdict)
+static bool judge(Workload *work, int64_t step, const double *x)
 {
     const int32_t n = work->matrix->n;
     double **first = &work->first_x[step % 2], error = 0;
@@ -117,10 +114,10 @@ static bool judge(Workload *work, int64_t step, const double *x, Verdict *verdic
     else if (memcmp(*first, x, (size_t)n * sizeof *x) == 0)
         return true;
     else
-        verdict->bits_repeat = false;
+        work->bits_repeat = false;
     if (backward_error(&work->systems[step % 2], x, 1, &error) != STATUS_OK || !isfinite(error))
         return false;
-    verdict->worst_error = fmax(verdict->worst_error, error);
+    work->worst_error = fmax(work->worst_error, error);
     return true;
 }
 
@@ -136,9 +133,8 @@ static bool run_turn(Workload *work, double duration)
         solved = take_step(work, &refactorization[count], &solve[count]);
         solutions[count] = duplicate(work->x, work->matrix->n);
     }
-    Verdict verdict = {.bits_repeat = true};
     for (int32_t k = 0; k < count; k++) {
-        solved = solved && judge(work, first_step + k, solutions[k], &verdict);
+        solved = solved && judge(work, first_step + k, solutions[k]);
         free(solutions[k]);
     }
     if (!solved)
@@ -146,8 +142,8 @@ static bool run_turn(Workload *work, double duration)
     printf("{");
     print_times("refactorization", refactorization, count);
     print_times("solve", solve, count);
-    printf("\"backward_error\": %.3e, \"bits_repeat\": %s}\n", verdict.worst_error,
-           verdict.bits_repeat ? "true" : "false");
+    printf("\"backward_error\": %.3e, \"bits_repeat\": %s}\n", work->worst_error,
+           work->bits_repeat ? "true" : "false");
     return true;
 }
 
@@ -161,8 +157,11 @@ static bool prepare(const Problem *problem, Workload *work)
     double factorization, solve;
     if (!take_step(work, &factorization, &solve))
         return false;
+    const double megabytes = platform_megabytes();
+    if (!judge(work, 0, work->x))
+        return false;
     print_solver_version();
-    printf("\n{\"analysis\": %.6f, \"megabytes\": %.2f}\n", analysis, platform_megabytes());
+    printf("\n{\"analysis\": %.6f, \"megabytes\": %.2f}\n", analysis, megabytes);
     return true;
 }
 
@@ -170,7 +169,8 @@ static Status serve(const Problem *problem, SparseMatrix *matrix)
 {
     static Workload work;
     work = (Workload){.matrix = matrix,
-                      .systems = {make_system(matrix, false), make_system(matrix, true)}};
+                      .systems = {make_system(matrix, false), make_system(matrix, true)},
+                      .bits_repeat = true};
     work.x = duplicate(work.systems[0].b.values, matrix->n); /* resident before memory is counted */
 
     bool solved = prepare(problem, &work);

@@ -63,15 +63,18 @@ class DeviceContest(Contest):
         return tried
 
 
-def run_trial(programs: Path, matrix: Path, rivals: list[str], turns: int) -> Trial:
+def run_trial(programs: Path, matrix: Path, definite: bool, rivals: list[str], turns: int) -> Trial:
     """Cholesky if it serves every solver, then LDL'. Failing both, SDS runs alone.
 
-    A failure of SDS itself ends the trial, since a second try could hide a race.
+    `definite` says that the matrix is known to be so. A failure of SDS itself ends the trial, since
+    a second try could hide a race.
     """
     contest = DeviceContest(programs, matrix, len(os.sched_getaffinity(0)))
-    structures = ["spd", "symmetric"] if contest.structure == "spd" else ["symmetric"]
     trial = Trial(title(matrix))
     contest.name = trial.matrix
+    if not definite:
+        contest.find_structure()
+    structures = ["spd", "symmetric"] if contest.structure == "spd" else ["symmetric"]
     for peers, structure in [*((rivals, each) for each in structures), ([], structures[0])]:
         contest.structure = structure
         try:
@@ -113,7 +116,7 @@ def main() -> int:
     files = [file for path in options.paths for file in expand(path)]
     programs = options.build / "bench" / "gpu"
     findings = Findings(device_name(programs))
-    rival = (programs / f"time-{CUDSS}").exists() and not findings.simulated()
+    rivals = [CUDSS] if (programs / f"time-{CUDSS}").exists() and not findings.simulated() else []
     out = options.out or options.build / "gpu-results"
     out.mkdir(parents=True, exist_ok=True)
 
@@ -121,8 +124,8 @@ def main() -> int:
         print(source, file=sys.stderr)
         try:
             path = source if isinstance(source, Path) else make(source, options.build / "matrices")
-            trial = run_trial(programs, path, [CUDSS] if rival else [], options.turns)
-        except MatrixError as error:
+            trial = run_trial(programs, path, isinstance(source, str), rivals, options.turns)
+        except (MatrixError, SolverError) as error:
             trial = Trial(str(source), failures=[str(error)])
         findings.trials.append(trial)
         findings.save(out)  # A run that is cut short keeps what it has.

@@ -85,11 +85,11 @@ class Findings:
                     theirs, ours = record[phase], getattr(trial.results[0], phase)
                     rows[-1] += [theirs, theirs and f"{float(theirs) / ours:.2f}"]
         if not rows:
-            return "cuDSS did not run, and has no published times for this card and these matrices."
+            return "There are no times for cuDSS, and no published times for this card and matrices."
         header = ["Matrix", "cuDSS", "Refactor, ms", "Over SDS's", "Solve, ms", "Over SDS's"]
         return (
-            f"cuDSS did not run. These are its published times on another {self.device}, from "
-            f"exanauts/SparseDirectSolver.jl:\n\n{table(header, rows)}"
+            "This run has no times for cuDSS. These are its published times on another "
+            f"{self.device}, from exanauts/SparseDirectSolver.jl:\n\n{table(header, rows)}"
         )
 
     def markdown(self) -> str:

@@ -76,7 +76,7 @@ const Flag flags[] = {
      "of the values and the factor (default: double)"},
     {"ordering", "FILE", FLAG_ORDERING, ANY, "use a saved ordering"},
     {"save-ordering", "FILE", FLAG_SAVE_ORDERING, ANY & ~COMMAND_TUNE, "save the ordering"},
-    {"backend", "auto|cpu|cuda", FLAG_BACKEND, ANY, "auto takes CUDA where there is a device"},
+    {"backend", "auto|cpu|cuda", FLAG_BACKEND, ANY, "auto takes CUDA where a GPU can run it"},
     {"threads", "N", FLAG_THREADS, ANY, "host threads (default: all that the process may use)"},
     {"set", "NAME=VALUE", FLAG_SET, ANY, "a parameter; see sds --help parameters"},
     {"tuning", "FILE", FLAG_TUNING, ANY, "a tuning file, as sds tune writes; --set overrides it"},

@@ -35,12 +35,14 @@ foreach line : dry_run.stderr().split('\n')
     endif
   endforeach
 endforeach
-if '#$ TOP=' in dry_run.stderr() # Some packagings name a lib64, and have only lib.
+if dry_run.stderr().contains('#$ TOP=') # Some packagings name a lib64, and have only lib.
   cuda_library_folders += dry_run.stderr().split('#$ TOP=')[1].split('\n')[0].strip() / 'lib'
 endif
 
 # The C files and the kernels pass CUDA's structs to one runtime, and those differ between releases.
-headers = cc.get_define('CUDART_VERSION', prefix: '#include <cuda_runtime_api.h>',
+# The comment in the prefix keeps Meson from reusing its answer after an upgrade in place.
+headers = cc.get_define('CUDART_VERSION',
+                        prefix: '#include <cuda_runtime_api.h> /* @0@ */'.format(toolkit),
                         args: cuda_include_arguments).to_int()
 headers = '@0@.@1@'.format(headers / 1000, headers % 1000 / 10)
 if headers != toolkit

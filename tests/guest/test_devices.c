@@ -75,7 +75,7 @@ CUDA_TEST(guest, a_device_that_cannot_run_the_kernels_is_not_taken)
     const TestMatrix matrix = matrix_diagonal(3);
     const SDSMatrix described = matrix_describe(&matrix);
     const cudaError_t causes[] = {cudaErrorNoKernelImageForDevice, cudaErrorUnsupportedPtxVersion,
-                                  cudaErrorJitCompilationDisabled};
+                                  cudaErrorJitCompilationDisabled, cudaErrorSymbolNotFound};
     SDSSolver *solver = NULL;
     emulator_settings.compute_capability = 75;
     for (int32_t k = 0; k < COUNT_OF(causes); k++) {

@@ -1,8 +1,9 @@
 #include "soak/soak.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "files/files.h"
 
@@ -25,14 +26,31 @@ TestMatrix soak_pattern(void)
     return pattern;
 }
 
-int32_t soak_turns(int32_t cost)
+static long setting(const char *name, long otherwise)
 {
-    const char *text = getenv("SDS_SOAK_TURNS");
+    const char *text = getenv(name);
+    if (!text)
+        return otherwise;
     char *end = NULL;
-    const long turns = text ? strtol(text, &end, 10) : LEAST_TURNS;
-    cr_assert(!text || (*end == '\0' && turns > 0 && turns <= INT32_MAX),
-              "SDS_SOAK_TURNS must be a positive whole number, not '%s'", text);
-    return turns / cost > LEAST_TURNS ? (int32_t)(turns / cost) : LEAST_TURNS;
+    const long value = strtol(text, &end, 10);
+    cr_assert(*end == '\0' && value > 0 && value <= INT32_MAX,
+              "%s must be a positive whole number, not '%s'", name, text);
+    return value;
+}
+
+bool soak_goes_on(int32_t turn, int32_t cost)
+{
+    static long turns;
+    static time_t deadline;
+    if (turn == 0) {
+        turns = setting("SDS_SOAK_TURNS", 0) / cost;
+        deadline = time(NULL) + setting("SDS_SOAK_SECONDS", INT32_MAX);
+    }
+    if (turn < LEAST_TURNS || (turn < turns && time(NULL) < deadline))
+        return true;
+    printf("Soaked: %s, %d turns%s\n", criterion_current_test->name, turn,
+           turn < turns ? ", which was all that the time allowed" : "");
+    return false;
 }
 
 /* A weighted graph Laplacian, barely definite. Under strong dominance the fill would decay

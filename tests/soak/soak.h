@@ -2,8 +2,9 @@
  * solution must repeat the first to the bit. A read that overtakes its write finds the other
  * system's numbers, so a rare race shows.
  *
- *   SDS_SOAK_MATRIX   a file with the pattern; by default a small 3-D grid
- *   SDS_SOAK_TURNS    the number of factorizations; by default a few */
+ *   SDS_SOAK_MATRIX    a file with the pattern; by default a small 3-D grid
+ *   SDS_SOAK_TURNS     the number of factorizations; by default a few
+ *   SDS_SOAK_SECONDS   after which a test takes no more turns; by default no limit */
 #pragma once
 
 #include "support/fixture.h"
@@ -18,8 +19,9 @@ typedef struct {
 
 TestMatrix soak_pattern(void);
 
-/* The turns of a test whose turn costs `cost` plain ones. Each system comes at least twice. */
-int32_t soak_turns(int32_t cost);
+/* Whether to take this turn, which costs `cost` plain ones. If not, it prints how many were taken.
+ * Each system comes at least twice. */
+bool soak_goes_on(int32_t turn, int32_t cost);
 
 /* Gives the pattern two sets of positive definite values. Rows from `primal_rows` on are
  * constraints instead, with a zero diagonal. */

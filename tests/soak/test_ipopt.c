@@ -62,7 +62,7 @@ BACKEND_TEST(soak, through_the_ipopt_plugin)
     control.base = 1;
     ma97_analyse_d(0, n, rows.starts, rows.columns, NULL, &analysis, &control, &info, NULL);
     cr_assert_eq(info.flag, MA97_FINE);
-    for (int32_t turn = 0, turns = soak_turns(TURN_COST); turn < turns; turn++) {
+    for (int32_t turn = 0; soak_goes_on(turn, TURN_COST); turn++) {
         for (int32_t k = 0; k < pattern.nnz; k++)
             values[rows.place[k]] = soak.matrices[turn % 2].values[k];
         memcpy(soak.x, soak.b[turn % 2], (size_t)n * sizeof *soak.x);

@@ -77,7 +77,7 @@ static void finish_turn(const Loop *loop, int32_t turn)
 /* All start a turn before any is waited for, so their kernels share the device. */
 static void run_side_by_side(Loop *const *loops, int32_t count)
 {
-    for (int32_t turn = 0, turns = soak_turns(1); turn < turns; turn++) {
+    for (int32_t turn = 0; soak_goes_on(turn, 1); turn++) {
         for (int32_t k = 0; k < count; k++)
             start_turn(loops[(k + turn / 2) % count], turn);
         for (int32_t k = 0; k < count; k++)

@@ -83,3 +83,9 @@ def test_a_race_is_not_tried_again(solver, benchmark):
     solver("sds", (100, 1), racy="spd")
     status, report = benchmark("NVIDIA H200")
     assert status == 1 and "two different solutions" in report
+
+
+def test_a_crash_is_not_taken_for_an_indefinite_matrix(stand_in, benchmark):
+    stand_in("bench/gpu/time-sds", "kill -KILL $$")
+    status, report = benchmark("NVIDIA H200")
+    assert status == 1 and "failed with status -9" in report and "symmetric" not in report

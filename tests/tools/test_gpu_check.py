@@ -39,6 +39,12 @@ def test_every_program_must_test_something(check, stand_in, tested, ok, skipped,
     assert status == (0 if "passed" in words else 1)
 
 
+def test_the_examples_alone_are_no_pass(check, stand_in):
+    stand_in("bin/meson", "echo 'Ok: 2' >$SDS_BUILD/meson-logs/testlog.txt")
+    status, report = check("tests")
+    assert status == 1 and "is Criterion installed?" in report
+
+
 @pytest.mark.parametrize(
     ("message", "exit_status", "verdict"),
     [
@@ -54,10 +60,10 @@ def test_the_sanitizers_verdict(check, stand_in, message, exit_status, verdict):
     assert status == (1 if verdict == "FAILED" else 0)
 
 
-@pytest.mark.parametrize(("cards", "wanted"), [("8.9", "89"), ("12.0 8.0 9.0", "80,90")])
+@pytest.mark.parametrize(("cards", "wanted"), [("8.9", "89"), ("12.0 6.1 8.0", "80,90")])
 def test_the_build_suits_the_cards_and_the_toolkit(check, stand_in, tmp_path, cards, wanted):
     stand_in("bin/nvidia-smi", f"printf '%s\\n' {cards}")
-    stand_in("bin/nvcc", "printf 'compute_%s\\n' 75 80 89 90")
+    stand_in("bin/nvcc", "printf 'compute_%s\\n' 61 75 80 89 90")
     stand_in("bin/meson", f'echo "$@" >{tmp_path}/arguments')
     assert check("build")[0] == 0
     assert f"-Dgpu_architectures={wanted}" in (tmp_path / "arguments").read_text().split()

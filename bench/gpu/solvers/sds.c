@@ -1,4 +1,5 @@
 #include <sds/sds.h>
+#include <stdlib.h>
 
 #include "device.h"
 #include "output/messages.h"
@@ -7,9 +8,12 @@ const char *const solver_settings[] = {"default", NULL};
 
 static SDSSolver *solver;
 
+/* An error ends the program here, since the driver would report it as a failed pivot. */
 static bool passes(SDSStatus status)
 {
-    return check_library(status) == STATUS_OK;
+    if (status != SDS_OK)
+        exit(check_library(status));
+    return true;
 }
 
 void print_solver_version(void)

@@ -74,6 +74,7 @@ const Space sds_device_space = {
 static bool means_no_code(cudaError_t error)
 {
     return error == cudaErrorNoKernelImageForDevice || error == cudaErrorInvalidDeviceFunction ||
+           error == cudaErrorSymbolNotFound || error == cudaErrorInvalidKernelImage ||
            error == cudaErrorUnsupportedPtxVersion || error == cudaErrorInvalidPtx ||
            error == cudaErrorJitCompilerNotFound || error == cudaErrorJitCompilationDisabled;
 }
