@@ -85,7 +85,7 @@ class Findings:
                     theirs, ours = record[phase], getattr(trial.results[0], phase)
                     rows[-1] += [theirs, theirs and f"{float(theirs) / ours:.2f}"]
         if not rows:
-            return "There are no times for cuDSS, and no published times for this card and matrices."
+            return "This run has no times for cuDSS, and no published times apply to it."
         header = ["Matrix", "cuDSS", "Refactor, ms", "Over SDS's", "Solve, ms", "Over SDS's"]
         return (
             "This run has no times for cuDSS. These are its published times on another "
