@@ -90,24 +90,24 @@ static int telling_digits(double a, double b)
     return fabs(a - b) > 1e-13 * fabs(a) ? 15 : 17;
 }
 
-static bool check_place(const Place *place, Storage storage, const Blame *blame)
+static bool check_place(const Place *place, Storage storage, FileError *error)
 {
     const double lower = place->lower, upper = place->upper;
     const int32_t i = place->row + 1, j = place->column + 1;
     if (!isfinite(lower) || !isfinite(upper))
-        return fail_file(blame, "the sum of the entries at (%d,%d) does not fit a double", i, j);
+        return fail_file(error, "the sum of the entries at (%d,%d) does not fit a double", i, j);
     if (i == j || (storage == STORED_SYMMETRIC && !(place->in_lower && place->in_upper)) ||
         fabs(lower - upper) <= symmetry_tolerance * fabs(lower))
         return true;
     const int digits = telling_digits(lower, upper);
-    return fail_file(blame, "%s: (%d,%d) is %.*g, (%d,%d) is %.*g",
+    return fail_file(error, "%s: (%d,%d) is %.*g, (%d,%d) is %.*g",
                      storage == STORED_SYMMETRIC ? "both triangles are given, and they differ"
                                                  : "the matrix is not symmetric",
                      i, j, digits, lower, j, i, digits, upper);
 }
 
 /* Settles what an absent mirror image means, where the header does not. */
-static bool settle_storage(const Entries *entries, const Blame *blame, Storage *storage)
+static bool settle_storage(const Entries *entries, FileError *error, Storage *storage)
 {
     *storage = entries->storage;
     if (*storage == STORED_SYMMETRIC)
@@ -118,7 +118,7 @@ static bool settle_storage(const Entries *entries, const Blame *blame, Storage *
         above |= entry->row < entry->column && entry->value != 0;
     }
     if (below != above && *storage == STORED_WHOLE)
-        return fail_file(blame,
+        return fail_file(error,
                          "the matrix is not symmetric: the header says general, but only the %s "
                          "triangle is given; if that stands for both, write symmetric there",
                          below ? "lower" : "upper");
@@ -126,16 +126,16 @@ static bool settle_storage(const Entries *entries, const Blame *blame, Storage *
     return true;
 }
 
-static bool fill_matrix(const Entries *entries, const int32_t *order, const Blame *blame,
+static bool fill_matrix(const Entries *entries, const int32_t *order, FileError *error,
                         SparseMatrix *matrix)
 {
     Storage storage = STORED_WHOLE;
-    if (entries->count > 0 && !settle_storage(entries, blame, &storage))
+    if (entries->count > 0 && !settle_storage(entries, error, &storage))
         return false;
     memset(matrix->starts, 0, ((size_t)matrix->n + 1) * sizeof *matrix->starts);
     for (int32_t position = 0; position < entries->count; matrix->nnz++) {
         const Place place = gather_place(entries, order, &position);
-        if (!check_place(&place, storage, blame))
+        if (!check_place(&place, storage, error))
             return false;
         matrix->starts[place.column + 1]++;
         matrix->rows[matrix->nnz] = place.row;
@@ -146,10 +146,10 @@ static bool fill_matrix(const Entries *entries, const int32_t *order, const Blam
     return true;
 }
 
-bool assemble_matrix(const Entries *entries, const Blame *blame, SparseMatrix *matrix)
+bool assemble_matrix(const Entries *entries, FileError *error, SparseMatrix *matrix)
 {
     if (entries->rows > 2 * (int64_t)entries->count + EMPTY_ALLOWANCE)
-        return fail_file(blame, "the order %d is too large for %d entries: most rows are empty",
+        return fail_file(error, "the order %d is too large for %d entries: most rows are empty",
                          entries->rows, entries->count);
     const size_t room = (size_t)entries->count + 1;
     int32_t *order = malloc(room * sizeof *order);
@@ -160,44 +160,44 @@ bool assemble_matrix(const Entries *entries, const Blame *blame, SparseMatrix *m
     bool filled = false;
     if (order && matrix->starts && matrix->rows && matrix->values) {
         sort_entries(entries, order, matrix);
-        filled = fill_matrix(entries, order, blame, matrix);
+        filled = fill_matrix(entries, order, error, matrix);
     } else {
-        record_system_fault(blame, ENOMEM);
+        record_system_fault(error, ENOMEM);
     }
     free(order);
     return filled;
 }
 
-static bool check_shape(const Entries *entries, int32_t n, bool transposed, const Blame *blame)
+static bool check_shape(const Entries *entries, int32_t n, bool transposed, FileError *error)
 {
     if (entries->rows != n && !transposed)
-        return fail_file(blame, "it has %d rows, and the matrix has %d", entries->rows, n);
+        return fail_file(error, "it has %d rows, and the matrix has %d", entries->rows, n);
     if (entries->columns == 0)
-        return fail_file(blame, "it has no columns");
+        return fail_file(error, "it has no columns");
     if (entries->storage == STORED_SYMMETRIC && n > 1)
-        return fail_file(blame, "the header says symmetric; vectors must be stored as general");
+        return fail_file(error, "the header says symmetric; vectors must be stored as general");
     if (!transposed && entries->columns > 1 && entries->columns > entries->count &&
         (int64_t)entries->columns * (n + 1) > EMPTY_ALLOWANCE)
-        return fail_file(blame, "%d columns are too many for %d entries: most are empty",
+        return fail_file(error, "%d columns are too many for %d entries: most are empty",
                          entries->columns, entries->count);
     return true;
 }
 
-bool assemble_vectors(const Entries *entries, int32_t n, const Blame *blame, Vectors *vectors)
+bool assemble_vectors(const Entries *entries, int32_t n, FileError *error, Vectors *vectors)
 {
     const bool transposed = entries->rows == 1 && entries->columns == n;
-    if (!check_shape(entries, n, transposed, blame))
+    if (!check_shape(entries, n, transposed, error))
         return false;
     const int32_t count = transposed ? 1 : entries->columns;
     *vectors = (Vectors){n, count, calloc((size_t)n * (size_t)count + 1, sizeof(double))};
     if (!vectors->values)
-        return fail_system(blame, ENOMEM);
+        return fail_system(error, ENOMEM);
     for (int32_t k = 0; k < entries->count; k++) {
         const Entry *entry = &entries->items[k];
         double *sum = &vectors->values[entry->row + (int64_t)entry->column * entries->rows];
         *sum += entry->value;
         if (!isfinite(*sum))
-            return fail_file(blame, "the sum of the entries at (%d,%d) does not fit a double",
+            return fail_file(error, "the sum of the entries at (%d,%d) does not fit a double",
                              entry->row + 1, entry->column + 1);
     }
     return true;

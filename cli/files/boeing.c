@@ -46,7 +46,7 @@ static bool is_one_of(char c, const char *letters)
 /* The third line starts with the matrix's type, such as "RSA". */
 bool is_boeing(const Text *text)
 {
-    const char *line = text_head(text);
+    const char *line = text->unread;
     for (int skipped = 0; skipped < 2; skipped++) {
         line = strchr(line, text->line_end);
         if (!line)
@@ -61,7 +61,7 @@ static char *header_line(Text *text)
 {
     char *line = text_line(text);
     if (!line)
-        record_fault(&text->blame, text->line, "the file ends inside its header");
+        record_fault(text->error, text->line, "the file ends inside its header");
     return line;
 }
 
@@ -174,7 +174,7 @@ static char *next_field(Section *section)
     section->cursor += width;
     remove_blanks(section->field);
     if (section->left_in_line == 0 && *skip_blanks(section->cursor)) {
-        record_fault(&section->text->blame, section->text->line,
+        record_fault(section->text->error, section->text->line,
                      "the line holds more %s than the header declares", section->name);
         return NULL;
     }

@@ -17,7 +17,7 @@
 enum { BLOCK_BYTES = 1 << 16, PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 };
 
 struct Bytes {
-    const Blame *blame;
+    FileError *error;
     Member wanted;
     gzFile file;
     struct archive *archive;
@@ -57,9 +57,9 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
     int status = Z_OK;
     gzerror(bytes->file, &status);
     if (status == Z_ERRNO || status == Z_MEM_ERROR)
-        record_system_fault(bytes->blame, status == Z_ERRNO ? errno : ENOMEM);
+        record_system_fault(bytes->error, status == Z_ERRNO ? errno : ENOMEM);
     else if (status != Z_OK)
-        record_fault(bytes->blame, 0, "the compressed data %s",
+        record_fault(bytes->error, 0, "the compressed data %s",
                      status == Z_BUF_ERROR ? "ends early" : "is damaged");
     show_progress(bytes);
     *block = bytes->block;
@@ -69,7 +69,7 @@ static la_ssize_t read_block(struct archive *archive, void *context, const void 
 static bool fail_archive(Bytes *bytes)
 {
     const char *detail = archive_error_string(bytes->archive);
-    return fail_file(bytes->blame, "the compressed data ends early or is damaged (%s)",
+    return fail_file(bytes->error, "the compressed data ends early or is damaged (%s)",
                      detail ? detail : "no detail");
 }
 
@@ -126,14 +126,14 @@ static bool open_file(Bytes *bytes, const char *path)
     const int descriptor =
         strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return fail_system(bytes->blame, errno);
+        return fail_system(bytes->error, errno);
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
         bytes->file_size = status.st_size;
     bytes->file = gzdopen(descriptor, "rb");
     if (!bytes->file) {
         close(descriptor);
-        return fail_system(bytes->blame, ENOMEM);
+        return fail_system(bytes->error, ENOMEM);
     }
     gzbuffer(bytes->file, BLOCK_BYTES / 2);
     return true;
@@ -144,7 +144,7 @@ static bool open_archive(Bytes *bytes)
     setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive hides a name that the locale cannot spell. */
     bytes->archive = archive_read_new();
     if (!bytes->archive)
-        return fail_system(bytes->blame, ENOMEM);
+        return fail_system(bytes->error, ENOMEM);
     archive_read_support_filter_bzip2(bytes->archive);
     archive_read_support_filter_xz(bytes->archive);
     archive_read_support_filter_zstd(bytes->archive);
@@ -157,20 +157,20 @@ static bool open_archive(Bytes *bytes)
     if (find_member(bytes))
         return true;
     if (archive_format(bytes->archive) == ARCHIVE_FORMAT_EMPTY)
-        return fail_file(bytes->blame, "the file is empty");
-    return fail_file(bytes->blame, "the archive holds no %s",
+        return fail_file(bytes->error, "the file is empty");
+    return fail_file(bytes->error, "the archive holds no %s",
                      bytes->wanted == MEMBER_MATRIX ? "matrix (.mtx, .rb, .rsa or .rua)"
                                                     : "right-hand side (NAME_b.mtx)");
 }
 
-Bytes *bytes_open(const char *path, Member wanted, const Blame *blame)
+Bytes *bytes_open(const char *path, Member wanted, FileError *error)
 {
     Bytes *bytes = calloc(1, sizeof *bytes);
     if (!bytes) {
-        record_system_fault(blame, ENOMEM);
+        record_system_fault(error, ENOMEM);
         return NULL;
     }
-    bytes->blame = blame;
+    bytes->error = error;
     bytes->wanted = wanted;
     bytes->on_terminal = isatty(STDERR_FILENO);
     bytes->next_progress_ms = now_ms() + PROGRESS_DELAY_MS;
@@ -184,9 +184,9 @@ Bytes *bytes_open(const char *path, Member wanted, const Blame *blame)
 static void read_to_end(Bytes *bytes)
 {
     if (find_member(bytes))
-        record_fault(bytes->blame, 0, "the archive holds several candidates; unpack it first");
+        record_fault(bytes->error, 0, "the archive holds several candidates; unpack it first");
     const void *block = NULL;
-    while (!has_failed(bytes->blame) && read_block(bytes->archive, bytes, &block) > 0)
+    while (!has_failed(bytes->error) && read_block(bytes->archive, bytes, &block) > 0)
         continue;
 }
 

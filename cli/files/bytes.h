@@ -8,8 +8,8 @@ typedef struct Bytes Bytes;
 /* Which member to take, should the input be an archive: NAME.mtx or NAME_b.mtx. */
 typedef enum { MEMBER_MATRIX, MEMBER_VECTORS } Member;
 
-/* NULL on failure. `blame` must outlive the result. */
-Bytes *bytes_open(const char *path, Member wanted, const Blame *blame);
+/* NULL on failure. `error` must outlive the result. */
+Bytes *bytes_open(const char *path, Member wanted, FileError *error);
 
 /* Fills `buffer`; fewer than `size` bytes mean the end, or a failure. By the end, every checksum
  * has been verified. */

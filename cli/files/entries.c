@@ -14,7 +14,7 @@ static bool grow(Text *text, Entries *entries)
     const int32_t capacity = doubled < INT32_MAX ? (int32_t)doubled : INT32_MAX;
     Entry *items = reallocarray(entries->items, (size_t)capacity, sizeof *items);
     if (!items)
-        return fail_system(&text->blame, ENOMEM);
+        return fail_system(text->error, ENOMEM);
     entries->items = items;
     entries->capacity = capacity;
     return true;

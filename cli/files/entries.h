@@ -43,5 +43,5 @@ bool parse_triplets(Text *text, char *line, Entries *entries);
 bool parse_bare_vector(Text *text, char *line, Entries *entries);
 
 /* Sorts the entries, adds up duplicates and checks the symmetry. */
-bool assemble_matrix(const Entries *entries, const Blame *blame, SparseMatrix *matrix);
-bool assemble_vectors(const Entries *entries, int32_t n, const Blame *blame, Vectors *vectors);
+bool assemble_matrix(const Entries *entries, FileError *error, SparseMatrix *matrix);
+bool assemble_vectors(const Entries *entries, int32_t n, FileError *error, Vectors *vectors);

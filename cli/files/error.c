@@ -5,20 +5,14 @@
 #include <stdarg.h>
 #include <string.h>
 
-Blame blame_file(const char *name, FileError *error)
+bool has_failed(const FileError *error)
 {
-    *error = (FileError){0};
-    return (Blame){name, error};
+    return error->message[0] != '\0';
 }
 
-bool has_failed(const Blame *blame)
+void record_fault(FileError *error, int64_t line, const char *format, ...)
 {
-    return blame->error->message[0] != '\0';
-}
-
-void record_fault(const Blame *blame, int64_t line, const char *format, ...)
-{
-    if (has_failed(blame))
+    if (has_failed(error))
         return;
     char cause[400], place[32] = "";
     va_list arguments;
@@ -27,16 +21,14 @@ void record_fault(const Blame *blame, int64_t line, const char *format, ...)
     va_end(arguments);
     if (line > 0)
         snprintf(place, sizeof place, "line %" PRId64 ": ", line);
-    snprintf(blame->error->message, sizeof blame->error->message, "%.512s: %s%s", blame->name,
-             place, cause);
+    snprintf(error->message, sizeof error->message, "%.512s: %s%s", error->name, place, cause);
 }
 
-void record_system_fault(const Blame *blame, int error_number)
+void record_system_fault(FileError *error, int error_number)
 {
-    if (has_failed(blame))
+    if (has_failed(error))
         return;
-    blame->error->machine_fault = error_number == ENOMEM || error_number == ENOSPC ||
-                                  error_number == EDQUOT || error_number == EFBIG ||
-                                  error_number == EIO;
-    record_fault(blame, 0, "%s", strerror(error_number));
+    error->machine_fault = error_number == ENOMEM || error_number == ENOSPC ||
+                           error_number == EDQUOT || error_number == EFBIG || error_number == EIO;
+    record_fault(error, 0, "%s", strerror(error_number));
 }

@@ -14,6 +14,7 @@ extern "C" {
 #endif
 
 typedef struct {
+    const char *name;   /* of the file */
     bool machine_fault; /* memory or disk space ran out; otherwise the file or its path is wrong */
     char message[1024]; /* the file's name, the line and the cause */
 } FileError;

@@ -110,7 +110,7 @@ static bool parse_dense_entry(Text *text, char *line, Want want, Entry *place, E
 static bool check_complete(Text *text, const Header *header, int64_t found)
 {
     if (header->declared / 1000 > found)
-        return fail_at(&text->blame, header->size_line,
+        return fail_at(text->error, header->size_line,
                        "far more entries are declared than the %" PRId64 " that the file holds",
                        found);
     if (header->declared > found)

@@ -105,9 +105,9 @@ bool read_ordering(const char *path, const SparseMatrix *matrix, int32_t *order,
     Text text;
     bool *seen = calloc((size_t)matrix->n + 1, sizeof *seen);
     const bool parsed = text_open(&text, path, MEMBER_MATRIX, error) &&
-                        (seen || fail_system(&text.blame, ENOMEM)) && parse_header(&text, matrix) &&
+                        (seen || fail_system(error, ENOMEM)) && parse_header(&text, matrix) &&
                         parse_columns(&text, matrix->n, seen, order);
     text_close(&text);
     free(seen);
-    return parsed && !has_failed(&text.blame);
+    return parsed && !has_failed(error);
 }

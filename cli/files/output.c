@@ -125,27 +125,27 @@ static int write_to(const char *path, Printer printer)
 bool write_file(const char *path, void (*print)(FILE *file, const void *content),
                 const void *content, FileError *error)
 {
-    const Blame blame = blame_file(path, error);
+    *error = (FileError){.name = path};
     const int fault = write_to(path, (Printer){print, content});
-    return !fault || fail_system(&blame, fault);
+    return !fault || fail_system(error, fault);
 }
 
 bool check_writable(const char *path, FileError *error)
 {
-    const Blame blame = blame_file(path, error);
+    *error = (FileError){.name = path};
     struct stat status;
     if (stat(path, &status) == 0) {
         if (S_ISDIR(status.st_mode))
-            return fail_system(&blame, EISDIR);
+            return fail_system(error, EISDIR);
         if (access(path, W_OK) != 0)
-            return fail_system(&blame, errno);
+            return fail_system(error, errno);
         if (!S_ISREG(status.st_mode))
             return true;
     }
     char target[PATH_MAX], temporary[TEMPORARY_BYTES];
     const int descriptor = find_target(path, target) ? open_temporary(target, temporary) : -1;
     if (descriptor < 0)
-        return fail_system(&blame, errno);
+        return fail_system(error, errno);
     close(descriptor);
     unlink(temporary);
     return true;

@@ -54,9 +54,9 @@ bool parse_triplets(Text *text, char *line, Entries *entries)
         if (!parse_triplet(text, line, separator, entries))
             return false;
     if (entries->count == 0)
-        return fail_file(&text->blame, "the file holds no numbers");
+        return fail_file(text->error, "the file holds no numbers");
     if (starts_with_sizes(entries) && entries->items[0].value != 0)
-        return fail_at(&text->blame, first_line,
+        return fail_at(text->error, first_line,
                        "this looks like the sizes of a Matrix Market file that has no banner; put "
                        "\"%%%%MatrixMarket matrix coordinate real symmetric\" before it");
     return true;

@@ -25,7 +25,7 @@ static bool fail_unknown(Text *text, const char *line)
 
 static bool parse(Text *text, Want want, Entries *entries)
 {
-    if (!is_market_banner(text_head(text)) && is_boeing(text))
+    if (!is_market_banner(text->unread) && is_boeing(text))
         return parse_boeing(text, want, entries);
     for (char *line = text_line(text); line; line = text_line(text)) {
         line = skip_blanks(line);
@@ -38,27 +38,26 @@ static bool parse(Text *text, Want want, Entries *entries)
         return want == WANT_VECTORS ? parse_bare_vector(text, line, entries)
                                     : parse_triplets(text, line, entries);
     }
-    return fail_file(&text->blame, "the file is empty%s",
+    return fail_file(text->error, "the file is empty%s",
                      text->line > 0 ? ", but for blank lines and comments" : "");
 }
 
-/* Leaves text->blame usable. The caller frees entries->items. */
-static bool read_entries(const char *path, Want want, Text *text, Entries *entries,
-                         FileError *error)
+/* The caller frees entries->items. */
+static bool read_entries(const char *path, Want want, Entries *entries, FileError *error)
 {
+    Text text;
     const Member member = want == WANT_VECTORS ? MEMBER_VECTORS : MEMBER_MATRIX;
-    const bool parsed = text_open(text, path, member, error) && parse(text, want, entries);
-    text_close(text);
-    return parsed && !has_failed(&text->blame);
+    const bool parsed = text_open(&text, path, member, error) && parse(&text, want, entries);
+    text_close(&text);
+    return parsed && !has_failed(error);
 }
 
 static bool read_sparse(const char *path, Want want, SparseMatrix *matrix, FileError *error)
 {
-    Text text;
     Entries entries = {0};
     *matrix = (SparseMatrix){0};
-    const bool done = read_entries(path, want, &text, &entries, error) &&
-                      assemble_matrix(&entries, &text.blame, matrix);
+    const bool done =
+        read_entries(path, want, &entries, error) && assemble_matrix(&entries, error, matrix);
     free(entries.items);
     if (!done)
         free_matrix(matrix);
@@ -77,11 +76,10 @@ bool read_pattern(const char *path, SparseMatrix *matrix, FileError *error)
 
 bool read_vectors(const char *path, int32_t n, Vectors *vectors, FileError *error)
 {
-    Text text;
     Entries entries = {0};
     *vectors = (Vectors){0};
-    const bool done = read_entries(path, WANT_VECTORS, &text, &entries, error) &&
-                      assemble_vectors(&entries, n, &text.blame, vectors);
+    const bool done = read_entries(path, WANT_VECTORS, &entries, error) &&
+                      assemble_vectors(&entries, n, error, vectors);
     free(entries.items);
     if (!done)
         free_vectors(vectors);

@@ -4,112 +4,95 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 1 << 17, LONGEST_LINE = 1 << 28 };
+enum { LONGEST_LINE = 1 << 28 };
 
-/* Keeps ASCII, which is all that the formats use outside comments. */
-static size_t narrow_utf16(char *data, size_t size, Encoding encoding)
+static void read_raw(Text *text)
 {
-    const size_t low = encoding == ENCODING_UTF16_BIG, high = 1 - low;
-    for (size_t k = 0; k < size / 2; k++)
-        data[k] = (char)(data[2 * k + high] ? '?' : data[2 * k + low]);
-    return size / 2;
+    text->raw_size +=
+        bytes_read(text->bytes, text->raw + text->raw_size, sizeof text->raw - text->raw_size);
 }
 
-static void read_byte_order_mark(Text *text, size_t size)
+/* Makes the next block, which is empty at the end. Half a character waits for its other half. */
+static bool decode_block(Text *text)
 {
-    if (size >= 3 && memcmp(text->buffer, "\xEF\xBB\xBF", 3) == 0)
-        text->start = 3;
-    if (size >= 2 && memcmp(text->buffer, "\xFF\xFE", 2) == 0)
-        text->encoding = ENCODING_UTF16_LITTLE;
-    if (size >= 2 && memcmp(text->buffer, "\xFE\xFF", 2) == 0)
-        text->encoding = ENCODING_UTF16_BIG;
-    if (text->encoding != ENCODING_BYTES)
-        text->start = 1;
+    read_raw(text);
+    char *from = text->raw, *to = text->unread = text->block;
+    size_t room = sizeof text->block - 1;
+    if (!text->from_utf16) {
+        to = mempcpy(to, from, text->raw_size);
+        text->raw_size = 0;
+    } else if (iconv(text->from_utf16, &from, &text->raw_size, &to, &room) == (size_t)-1 &&
+               errno == EILSEQ) {
+        return fail_file(text->error, "the file starts as UTF-16, but holds something else");
+    }
+    memmove(text->raw, from, text->raw_size);
+    *to = '\0';
+    if (strchr(text->block, '\0') < to)
+        return fail_file(text->error, "the file holds binary data, not text");
+    return !has_failed(text->error);
 }
 
-/* Moves the unread text to the front, and leaves at least half of the buffer free. */
-static bool make_room(Text *text)
+static ssize_t read_stream(void *cookie, char *buffer, size_t size)
 {
-    text->end -= text->start;
-    if (text->start > 0)
-        memmove(text->buffer, text->buffer + text->start, text->end);
-    text->start = 0;
-    if (text->end > LONGEST_LINE)
-        return fail_at(&text->blame, text->line + 1, "the line is too long");
-    if (2 * text->end < text->capacity)
+    Text *text = cookie;
+    if (text->line_bytes > LONGEST_LINE)
+        record_fault(text->error, text->line + 1, "the line is too long");
+    if (has_failed(text->error) || (!*text->unread && !decode_block(text)))
+        return -1;
+    size = strnlen(text->unread, size);
+    memcpy(buffer, text->unread, size);
+    text->unread += size;
+    text->line_bytes += size;
+    return (ssize_t)size;
+}
+
+static bool open_decoder(Text *text)
+{
+    read_raw(text);
+    if (memcmp(text->raw, "\xFF\xFE", 2) != 0 && memcmp(text->raw, "\xFE\xFF", 2) != 0)
         return true;
-    const size_t capacity = text->capacity ? 2 * text->capacity : FIRST_CAPACITY;
-    char *buffer = realloc(text->buffer, capacity + 1);
-    if (!buffer)
-        return fail_system(&text->blame, ENOMEM);
-    text->buffer = buffer;
-    text->capacity = capacity;
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return fail_file(text->error, "cannot convert UTF-16: %s", strerror(errno));
+    text->from_utf16 = decoder;
     return true;
-}
-
-static bool refill(Text *text)
-{
-    const bool first = !text->buffer;
-    if (!make_room(text))
-        return false;
-    char *fresh = text->buffer + text->end;
-    const size_t wanted = (text->capacity - text->end) / 2 * 2; /* whole UTF-16 characters */
-    size_t size = bytes_read(text->bytes, fresh, wanted);
-    text->ended = size < wanted;
-    if (first)
-        read_byte_order_mark(text, size);
-    if (text->encoding != ENCODING_BYTES)
-        size = narrow_utf16(fresh, size, text->encoding);
-    text->end += size;
-    fresh[size] = '\0';
-    if (strlen(fresh) < size)
-        return fail_file(&text->blame, "the file holds binary data, not text");
-    return !has_failed(&text->blame);
 }
 
 bool text_open(Text *text, const char *path, Member wanted, FileError *error)
 {
-    *text = (Text){.blame = blame_file(strcmp(path, "-") == 0 ? "standard input" : path, error)};
-    text->bytes = bytes_open(path, wanted, &text->blame);
-    if (!text->bytes || !refill(text))
+    *error = (FileError){.name = strcmp(path, "-") == 0 ? "standard input" : path};
+    *text = (Text){.error = error, .bytes = bytes_open(path, wanted, error)};
+    if (!text->bytes || !open_decoder(text) || !decode_block(text))
         return false;
-    text->line_end = !strchr(text_head(text), '\n') && strchr(text_head(text), '\r') ? '\r' : '\n';
-    return true;
+    if (strncmp(text->unread, "\xEF\xBB\xBF", 3) == 0)
+        text->unread += 3;
+    text->line_end = !strchr(text->unread, '\n') && strchr(text->unread, '\r') ? '\r' : '\n';
+    text->stream = fopencookie(text, "r", (cookie_io_functions_t){.read = read_stream});
+    return text->stream || fail_system(error, ENOMEM);
 }
 
 void text_close(Text *text)
 {
+    if (text->stream)
+        fclose(text->stream);
+    if (text->from_utf16)
+        iconv_close(text->from_utf16);
     bytes_close(text->bytes);
-    free(text->buffer);
-    text->bytes = NULL;
-    text->buffer = NULL;
-}
-
-const char *text_head(const Text *text)
-{
-    return text->buffer + text->start;
+    free(text->latest);
 }
 
 char *text_line(Text *text)
 {
-    for (;;) {
-        char *line = text->buffer + text->start;
-        char *end = memchr(line, text->line_end, text->end - text->start);
-        if (end) {
-            *end = '\0';
-            text->start = (size_t)(end + 1 - text->buffer);
-        } else if (!text->ended) {
-            if (!refill(text))
-                return NULL;
-            continue;
-        } else if (text->start < text->end) {
-            text->start = text->end;
-        } else {
-            return NULL;
-        }
-        text->line++;
-        return line;
-    }
+    text->line_bytes = 0;
+    const ssize_t length = getdelim(&text->latest, &text->capacity, text->line_end, text->stream);
+    if (length < 0 && !feof(text->stream))
+        record_system_fault(text->error, ENOMEM); /* unless read_stream has named the cause */
+    if (length < 0 || has_failed(text->error))
+        return NULL;
+    if (text->latest[length - 1] == text->line_end)
+        text->latest[length - 1] = '\0';
+    text->line++;
+    return text->latest;
 }
 
 char *text_data_line(Text *text)

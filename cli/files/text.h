@@ -1,28 +1,30 @@
-/* An input as lines, whatever its line ends and its byte order mark. */
+/* An input as lines, whatever its line ends, in UTF-8 or in UTF-16 with a byte order mark. */
 #pragma once
+
+#include <iconv.h>
 
 #include "bytes.h"
 
-typedef enum { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG } Encoding;
+enum { TEXT_BLOCK_BYTES = 1 << 16 };
 
 typedef struct {
-    Blame blame;
+    FileError *error;
     int64_t line; /* the number of the latest line, from 1 */
-    Bytes *bytes;
-    Encoding encoding;
     char line_end;
-    bool ended;
-    char *buffer; /* holds unread text from `start` to `end`, then a NUL */
-    size_t start, end, capacity;
+    Bytes *bytes;
+    iconv_t from_utf16; /* NULL for any other text */
+    char raw[TEXT_BLOCK_BYTES];
+    size_t raw_size;                  /* read, but not yet decoded */
+    char block[2 * TEXT_BLOCK_BYTES]; /* UTF-8, with a NUL after it */
+    char *unread; /* in the block; until a line is taken, the start of the text */
+    FILE *stream; /* of all the blocks */
+    char *latest; /* getdelim's line */
+    size_t capacity, line_bytes;
 } Text;
 
 /* Call text_close even if this fails. *text must not move. */
 bool text_open(Text *text, const char *path, Member wanted, FileError *error);
 void text_close(Text *text);
-
-/* The next few thousand unread characters at least, or all that are left, before the first line
- * is taken. */
-const char *text_head(const Text *text);
 
 /* The next line, which lasts until the next call. NULL at the end, or after a failure. */
 char *text_line(Text *text);
@@ -30,7 +32,7 @@ char *text_line(Text *text);
 /* The same, without its leading blanks, and passing over blank lines and comments. */
 char *text_data_line(Text *text);
 
-#define fail_line(text, ...) fail_at(&(text)->blame, (text)->line, __VA_ARGS__)
+#define fail_line(text, ...) fail_at((text)->error, (text)->line, __VA_ARGS__)
 
 static inline bool is_blank(char c)
 {

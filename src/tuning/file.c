@@ -6,6 +6,7 @@
  *
  * No name may come twice. */
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,7 +17,7 @@
 
 #define MAGIC "sds-tuning"
 
-enum { FORMAT_VERSION = 1, LARGEST_FILE = 1 << 16 };
+enum { FORMAT_VERSION = 1, LARGEST_FILE = 1 << 16, LARGEST_TEXT = LARGEST_FILE / 2 * 3 };
 
 /* The names are the fields' and, after them, "backend". */
 enum { BACKEND_NAME = TUNING_FIELD_COUNT, NAME_COUNT };
@@ -137,26 +138,30 @@ static SDSStatus parse(char *text, Content *content)
     return versioned ? SDS_OK : sds_fail(SDS_ERROR_ARGUMENT, "the file is empty");
 }
 
-/* Turns UTF-16 with a byte order mark into ASCII, with ? for the rest, which only a comment can
- * hold. Returns the new size. */
-static size_t narrow(char *text, size_t size)
+static SDSStatus fail_encoding(void)
 {
-    const bool little = size >= 2 && memcmp(text, "\xFF\xFE", 2) == 0;
-    const bool big = size >= 2 && memcmp(text, "\xFE\xFF", 2) == 0;
-    if ((!little && !big) || size % 2 != 0)
-        return size;
-    for (size_t k = 1; k < size / 2; k++) {
-        const unsigned char low = text[2 * k + big], high = text[2 * k + little];
-        text[k - 1] = (char)(high == 0 && low < 0x80 ? low : '?');
-    }
-    return size / 2 - 1;
+    return sds_fail(SDS_ERROR_ARGUMENT, "not text in UTF-8, or in UTF-16 with a byte order mark");
 }
 
-/* `text` has room for LARGEST_FILE + 1 characters. */
-static SDSStatus read_text(const char *path, char *text)
+/* Into UTF-8. Only such a file makes the C library load its converter; no locale takes part. */
+static SDSStatus decode_utf16(char *bytes, size_t size, char *text, size_t *length)
+{
+    iconv_t decoder = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)decoder == -1)
+        return sds_fail(errno == ENOMEM ? SDS_ERROR_MEMORY : SDS_ERROR_NOT_SUPPORTED,
+                        "cannot convert UTF-16: %s", strerror(errno));
+    size_t room = LARGEST_TEXT;
+    iconv(decoder, &bytes, &size, &text, &room);
+    iconv_close(decoder);
+    *length = LARGEST_TEXT - room;
+    return size == 0 ? SDS_OK : fail_encoding();
+}
+
+/* `bytes` has room for LARGEST_FILE + 1 characters, and `text` for LARGEST_TEXT + 1. */
+static SDSStatus read_text(const char *path, char *bytes, char *text)
 {
     FILE *file = fopen(path, "rbe");
-    size_t size = file ? fread(text, 1, LARGEST_FILE + 1, file) : 0;
+    size_t size = file ? fread(bytes, 1, LARGEST_FILE + 1, file) : 0;
     const int fault = !file || ferror(file) ? errno : 0;
     if (file)
         fclose(file);
@@ -164,12 +169,12 @@ static SDSStatus read_text(const char *path, char *text)
         return sds_fail(SDS_ERROR_ARGUMENT, "%s", strerror(fault));
     if (size > LARGEST_FILE)
         return sds_fail(SDS_ERROR_ARGUMENT, "too large for a tuning file");
-    size = narrow(text, size);
-    if (memchr(text, '\0', size))
-        return sds_fail(SDS_ERROR_ARGUMENT,
-                        "not text in UTF-8, or in UTF-16 with a byte order mark");
+    if (size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
+        SDS_TRY(decode_utf16(bytes, size, text, &size));
+    else
+        memcpy(text, bytes, size);
     text[size] = '\0';
-    return SDS_OK;
+    return strlen(text) == size ? SDS_OK : fail_encoding();
 }
 
 SDSStatus sds_load_tuning(const char *path, SDSTuning *tuning, SDSBackend *backend)
@@ -179,8 +184,9 @@ SDSStatus sds_load_tuning(const char *path, SDSTuning *tuning, SDSBackend *backe
     Content loaded = {.backend = SDS_BACKEND_AUTO};
     SDS_TRY(sds_tuning_import(NULL, &loaded.tuning));
     Pool pool = {0};
-    char *text = POOL_ARRAY(&pool, char, LARGEST_FILE + 1);
-    SDSStatus status = text ? read_text(path, text) : pool.status;
+    char *bytes = POOL_ARRAY(&pool, char, LARGEST_FILE + 1);
+    char *text = POOL_ARRAY(&pool, char, LARGEST_TEXT + 1);
+    SDSStatus status = text ? read_text(path, bytes, text) : pool.status;
     if (status == SDS_OK)
         status = parse(text, &loaded);
     sds_pool_free(&pool);

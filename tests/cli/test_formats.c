@@ -1,4 +1,6 @@
 /* One matrix in many spellings, and files that must be refused with their cause. */
+#include <uchar.h>
+
 #include "harness.h"
 
 FOLDER_SUITE(formats);
@@ -47,6 +49,24 @@ Test(formats, utf16)
         for (size_t k = 0; text[k]; k++)
             wide[2 + 2 * k + (size_t)big] = (unsigned char)text[k];
         assert_sample(put_bytes("a", wide, sizeof wide), "UTF-16");
+    }
+}
+
+/* Surrogate pairs at odd and then at even places, so that one lies across a block's end. */
+Test(formats, utf16_beyond_ascii)
+{
+    enum { PAIRS = 40000 };
+    static const char16_t sample[] = u"\n" SAMPLE, smile[] = u"\U0001F600";
+    char16_t *wide = TEST_ARRAY(char16_t, 3 + 2 * PAIRS + COUNT_OF(sample));
+    for (int signs = 1; signs <= 2; signs++) {
+        char16_t *end = mempcpy(wide, u"\uFEFF%%", (1 + signs) * sizeof *wide);
+        for (int k = 0; k < PAIRS; k++)
+            end = mempcpy(end, smile, 2 * sizeof *wide);
+        end = mempcpy(end, sample, sizeof sample - sizeof *sample);
+        const size_t size = (size_t)(end - wide) * sizeof *wide;
+        assert_sample(put_bytes("a", wide, size), "UTF-16");
+        wide[1 + signs] = u'x';
+        assert_refused(put_bytes("a", wide, size), "starts as UTF-16");
     }
 }
 

@@ -28,6 +28,8 @@ Test(tuning, a_file_loads_in_utf16)
         SDSTuning tuning = {.size = sizeof tuning};
         ASSERT_OK(sds_load_tuning(put_bytes("t", wide, sizeof wide), &tuning, NULL));
         cr_assert_eq(tuning.cpu_tile, 96);
+        ASSERT_FAILS(sds_load_tuning(put_bytes("t", wide, sizeof wide - 1), &tuning, NULL),
+                     SDS_ERROR_ARGUMENT, "not text");
     }
 }
 
