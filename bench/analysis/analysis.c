@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "patterns.h"
-#include "system/clock.h"
 
 enum { ROUNDS = 3 };
 

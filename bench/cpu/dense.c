@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "system/clock.h"
+#include "base/clock.h"
 
 enum { TURNS = 7 };
 

@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "platform.h"
-#include "system/clock.h"
 #include "system/system.h"
 
 enum { MOST_REPEATS = 200 };

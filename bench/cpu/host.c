@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "platform.h"
-#include "system/clock.h"
 
 static double resident_at_start;
 

@@ -1,11 +1,10 @@
-/* From a file's entries to a sorted lower triangle, or to dense vectors. */
+#include "assemble.h"
+
 #include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "entries.h"
 
 /* A declared size may pass what the entries can fill by this much; more allocates nothing. */
 enum { EMPTY_ALLOWANCE = 1 << 20 };

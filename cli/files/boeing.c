@@ -1,10 +1,10 @@
-/* Rutherford-Boeing and Harwell-Boeing: four or five lines of header, then the column pointers,
- * the row indices and the values, each in a Fortran format that the header gives. */
+#include "boeing.h"
+
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "entries.h"
 #include "fields.h"
 #include "number.h"
 
@@ -29,18 +29,13 @@ typedef struct {
     const char *name;
     int64_t left, left_in_line;
     char *cursor;
-    bool separated; /* blanks part this line's fields, whose widths may then be wrong */
+    bool separated; /* blanks separate this line's fields, whose widths may then be wrong */
     char field[WIDEST_FIELD + 1];
 } Section;
 
-static char lower(char c)
-{
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 static bool is_one_of(char c, const char *letters)
 {
-    return c != '\0' && strchr(letters, lower(c));
+    return c != '\0' && strchr(letters, tolower((unsigned char)c));
 }
 
 /* The third line starts with the matrix's type, such as "RSA". */
@@ -78,7 +73,7 @@ static bool take_format(Text *text, char **cursor, Format *format)
 {
     char *next = *cursor + (**cursor == '(');
     next += scan_count(next, &format->repeat);
-    if (lower(*next) == 'p') {
+    if (is_one_of(*next, "p")) {
         format->scaled = format->repeat != 0;
         next += 1 + (next[1] == ',');
         next += scan_count(next, &format->repeat);
@@ -105,15 +100,15 @@ static bool parse_type(Text *text, Want want, Header *header, Entries *entries)
         return false;
     const char *type = cut_field(&line);
     int64_t rows = 0, columns = 0;
-    if (lower(type[2]) == 'e')
+    if (is_one_of(type[2], "e"))
         return fail_line(text, "a matrix of unassembled elements is not supported");
     if (!take_count(&line, &rows) || !take_count(&line, &columns) ||
         !take_count(&line, &header->count))
         return fail_line(text, "expected the rows, the columns and the entry count after the type");
     if (header->count >= INT32_MAX)
         return fail_line(text, "too many entries are declared; the limit is %d", INT32_MAX - 1);
-    header->has_values = lower(type[0]) != 'p';
-    return declare_kind(text, want, lower(type[0]), lower(type[1]), entries) &&
+    header->has_values = !is_one_of(type[0], "p");
+    return declare_kind(text, want, (char)tolower(type[0]), (char)tolower(type[1]), entries) &&
            declare_sizes(text, want, rows, columns, entries);
 }
 

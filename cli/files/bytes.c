@@ -5,14 +5,15 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 #include <zlib.h>
+
+#include "base/clock.h"
 
 enum { BLOCK_BYTES = 1 << 16, PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 };
 
@@ -24,16 +25,9 @@ struct Bytes {
     bool ended;
     int64_t file_size; /* 0 for a pipe */
     bool on_terminal, progress_shown;
-    int64_t next_progress_ms;
+    double next_progress_ms;
     char block[BLOCK_BYTES];
 };
-
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void show_progress(Bytes *bytes)
 {
@@ -73,10 +67,9 @@ static bool fail_archive(Bytes *bytes)
                      detail ? detail : "no detail");
 }
 
-static bool ends_with(const char *text, const char *ending)
+static bool matches(const char *name, const char *pattern)
 {
-    const size_t length = strlen(text), tail = strlen(ending);
-    return length >= tail && strcasecmp(text + length - tail, ending) == 0;
+    return fnmatch(pattern, name, FNM_CASEFOLD | FNM_EXTMATCH | FNM_PERIOD) == 0;
 }
 
 /* The SuiteSparse collection keeps NAME/NAME.mtx beside extras such as NAME/NAME_b.mtx. */
@@ -96,14 +89,10 @@ static bool is_wanted(Member wanted, struct archive_entry *entry)
     const char *path = archive_entry_pathname(entry);
     if (!path || archive_entry_filetype(entry) != AE_IFREG)
         return false;
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    if (name[0] == '.')
-        return false;
-    if (wanted == MEMBER_VECTORS)
-        return ends_with(name, "_b.mtx");
-    return !is_extra(path, name) && !ends_with(name, "_b.mtx") &&
-           (ends_with(name, ".mtx") || ends_with(name, ".rb") || ends_with(name, ".rsa") ||
-            ends_with(name, ".rua"));
+    const char *name = basename(path);
+    if (matches(name, "*_b.mtx"))
+        return wanted == MEMBER_VECTORS;
+    return wanted == MEMBER_MATRIX && matches(name, "*.@(mtx|rb|rsa|rua)") && !is_extra(path, name);
 }
 
 /* False at the archive's end, or after a failure. */

@@ -33,15 +33,3 @@ bool declare_sizes(Text *text, Want want, int64_t rows, int64_t columns, Entries
  * `field` is r (real), i (integer), c (complex) or p (pattern); `symmetry` is s (symmetric),
  * h (Hermitian), z (skew-symmetric) or u (none). */
 bool declare_kind(Text *text, Want want, char field, char symmetry, Entries *entries);
-
-/* The formats. `line` is the current line, a banner or the first line of data. */
-bool is_market_banner(const char *line);
-bool parse_market(Text *text, char *line, Want want, Entries *entries);
-bool is_boeing(const Text *text);
-bool parse_boeing(Text *text, Want want, Entries *entries);
-bool parse_triplets(Text *text, char *line, Entries *entries);
-bool parse_bare_vector(Text *text, char *line, Entries *entries);
-
-/* Sorts the entries, adds up duplicates and checks the symmetry. */
-bool assemble_matrix(const Entries *entries, FileError *error, SparseMatrix *matrix);
-bool assemble_vectors(const Entries *entries, int32_t n, FileError *error, Vectors *vectors);

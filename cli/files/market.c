@@ -1,10 +1,9 @@
-/* Matrix Market: a banner, a line of sizes, then entries with their indices ("coordinate") or
- * all values by columns ("array"). */
+#include "market.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
-#include "entries.h"
 #include "fields.h"
 
 typedef struct {

@@ -5,6 +5,7 @@ files_dependencies = [dependency('libarchive'), dependency('zlib'), math]
 
 # For the program, the benchmarks and the tests: #include "files/files.h".
 files_dep = declare_dependency(
-  link_with: static_library('sds_files', files_sources, dependencies: files_dependencies),
+  link_with: static_library('sds_files', files_sources, include_directories: '..',
+                            dependencies: files_dependencies),
   include_directories: include_directories('..'),
   dependencies: files_dependencies)

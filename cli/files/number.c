@@ -1,5 +1,6 @@
 #include "number.h"
 
+#include <ctype.h>
 #include <float.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -16,11 +17,6 @@ static const long double powers_of_ten[] = {
     1e24L, 1e25L, 1e26L, 1e27L, 1e28L, 1e29L, 1e30L, 1e31L, 1e32L, 1e33L, 1e34L, 1e35L,
     1e36L, 1e37L, 1e38L, 1e39L, 1e40L, 1e41L, 1e42L, 1e43L, 1e44L, 1e45L, 1e46L, 1e47L};
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_sign(char c)
 {
     return c == '+' || c == '-';
@@ -30,7 +26,7 @@ size_t scan_count(const char *text, int64_t *value)
 {
     size_t length = 0;
     int64_t sum = 0;
-    for (; is_digit(text[length]); length++)
+    for (; isdigit((unsigned char)text[length]); length++)
         sum = sum < INT64_MAX / 10 ? 10 * sum + (text[length] - '0') : INT64_MAX;
     *value = sum;
     return length;
@@ -39,7 +35,7 @@ size_t scan_count(const char *text, int64_t *value)
 static const char *append_digits(const char *cursor, uint64_t *digits)
 {
     uint64_t sum = *digits;
-    for (; is_digit(*cursor); cursor++)
+    for (; isdigit((unsigned char)*cursor); cursor++)
         sum = 10 * sum + (uint64_t)(*cursor - '0');
     *digits = sum;
     return cursor;

@@ -41,8 +41,7 @@ static int print_to(int descriptor, Printer printer)
 /* With its final slash; 0 for a bare name. */
 static int folder_length(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
+    return (int)(basename(path) - path);
 }
 
 bool find_target(const char *path, char target[PATH_MAX])
@@ -64,8 +63,7 @@ bool find_target(const char *path, char target[PATH_MAX])
     return false;
 }
 
-/* A new file in the folder of `path`. Its name is short, since that of `path` may be the longest.
- */
+/* A new file beside `path`. Its name is short, since that of `path` may be the longest. */
 static int open_temporary(const char *path, char temporary[TEMPORARY_BYTES])
 {
     for (int attempt = 0;; attempt++) {

@@ -1,10 +1,10 @@
-/* Files with no header: "row column value" triplets, and a vector as bare numbers. */
+#include "plain.h"
+
 #include <string.h>
 
-#include "entries.h"
 #include "fields.h"
 
-/* Commas part the fields only where there are several: one alone may be a decimal comma. */
+/* Commas separate the fields only where there are several: one alone may be a decimal comma. */
 static char find_separator(char *line)
 {
     if (strchr(line, ';'))

@@ -3,8 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
-#include "entries.h"
+#include "assemble.h"
+#include "boeing.h"
 #include "fields.h"
+#include "market.h"
+#include "plain.h"
 
 /* What people hand over by mistake, by how it starts. */
 static const struct {

@@ -1,8 +1,8 @@
 /* The steps with a solver that every command shares. */
 #pragma once
 
+#include "base/clock.h"
 #include "output/report.h"
-#include "system/clock.h"
 #include "system/system.h"
 
 /* How far to refine. */

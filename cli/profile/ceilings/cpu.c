@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/clock.h"
 #include "output/words.h"
 #include "profile/ceilings/ceilings.h"
 #include "profile/ceilings/loops.h"
-#include "system/clock.h"
 
 enum { ROUNDS = 5, ROUND_MS = 10 };
 
