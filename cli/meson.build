@@ -10,7 +10,7 @@ subdir('profile')
 
 cli_sources = files(
   'main.c', 'analyze.c', 'bench.c',
-  'arguments/help.c', 'arguments/options.c', 'arguments/paths.c',
+  'arguments/help.c', 'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
   'timing/benchmark.c', 'timing/rig.c', 'timing/stage.c',

@@ -1,5 +1,6 @@
-/* --help, from the tables of commands, flags and parameters. */
-#include "arguments/options.h"
+#include "arguments/help.h"
+
+#include "arguments/parse.h"
 
 enum { FLAG_COLUMN = 28 };
 

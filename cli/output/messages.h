@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sds/sds.h>
+#include <stdlib.h>
 
 #include "files/files.h"
 
@@ -20,6 +21,11 @@ void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 #define out_of_memory() complain(STATUS_OTHER, "out of memory")
 Status check_library(SDSStatus status);
 Status check_file(bool done, const FileError *error);
+
+/* Points `array` at `count` zeroed elements, and at one more so that `count` may be 0. */
+#define ALLOCATE(array, count)                                                                     \
+    (((array) = calloc((size_t)(count) + 1, sizeof(__typeof__(*(array))))) ? STATUS_OK             \
+                                                                           : out_of_memory())
 
 /* Returns a failed call's status. Use it only where the function has nothing to release. */
 #define TRY(call)                                                                                  \

@@ -1,5 +1,6 @@
 /* The command-line contract. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "harness.h"
 
@@ -103,6 +104,16 @@ Test(commands, help_and_version)
     ASSERT_HAS(expect("--version", 0, "").out, sds_version());
 }
 
+Test(commands, options_go_anywhere_before_two_dashes)
+{
+    put("a", SAMPLE);
+    put("--json", SAMPLE);
+    cr_assert_eq(setenv("POSIXLY_CORRECT", "1", 1), 0);
+    ASSERT_HAS(expect("--backend=CPU solve a --json --out -x", 0, "").out, "\"cpu\"");
+    ASSERT_HAS(expect("solve --out=--y -- --json", 0, "").out, "--json\n");
+    cr_assert(exists("-x") && exists("--y"));
+}
+
 Test(commands, misuse_is_named)
 {
     static const char *const cases[][2] = {
@@ -111,6 +122,14 @@ Test(commands, misuse_is_named)
         {"solve", "needs a matrix"},
         {"analyze a a", "takes one matrix"},
         {"solve a --fast", "unknown option --fast"},
+        {"solve a --js", "unknown option --js;"},
+        {"solve a --save x", "unknown option --save;"},
+        {"solve a --ou=x", "unknown option --ou=x;"},
+        {"solve a --ou", "unknown option --ou;"},
+        {"solve a -json", "unknown option -json;"},
+        {"solve a -help", "unknown option -help;"},
+        {"solve a --out=", "--out needs FILE"},
+        {"bench a --out x", "bench does not take --out"},
         {"solve a --rhs", "--rhs needs FILE"},
         {"solve a --out --json", "--out needs FILE"},
         {"solve a --json=1", "takes no value"},

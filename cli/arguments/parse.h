@@ -1,0 +1,40 @@
+/* The commands and the flags, and the reading of a command line. */
+#pragma once
+
+#include "arguments/options.h"
+
+typedef enum {
+    FLAG_SWITCH,
+    FLAG_CHOICE,
+    FLAG_COUNT,
+    FLAG_INPUT,
+    FLAG_OUTPUT,
+    FLAG_RHS,
+    FLAG_SETTING,
+    FLAG_PARAMETER /* --set, for the parameter of its own name */
+} FlagKind;
+
+typedef struct {
+    const char *name, *argument; /* `argument` is NULL for a switch */
+    unsigned commands;           /* that take it */
+    const char *help;
+    FlagKind kind;
+    size_t field;        /* the offset in Options of what it sets */
+    int32_t first, most; /* the value of its first choice; its largest count */
+} Flag;
+
+typedef struct {
+    const char *name, *operands;
+    Command command;
+    const char *help;
+} Verb;
+
+/* Each table ends with a NULL name. */
+extern const Flag flags[];
+extern const Verb verbs[];
+
+/* NULL for COMMAND_NONE. */
+const Verb *find_verb(Command command);
+
+/* Points into argv, and changes it. Call free_options even if this fails. */
+Status parse_options(int argc, char **argv, Options *options);
