@@ -1,4 +1,6 @@
 /* The sds program. docs/program.md is its manual. */
+#include <locale.h>
+
 #include "arguments/help.h"
 #include "arguments/parse.h"
 #include "arguments/paths.h"
@@ -27,6 +29,7 @@ static Status run(Options *options)
 
 int main(int argc, char **argv)
 {
+    setlocale(LC_CTYPE, "C.UTF-8"); /* JSON and SVG are UTF-8, whatever the user's locale. */
     Options options;
     Status status = parse_options(argc, argv, &options);
     if (status == STATUS_OK)

@@ -15,7 +15,7 @@ cli_sources = files(
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
   'timing/benchmark.c', 'timing/rig.c', 'timing/stage.c',
   'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
-  'tune/arena.c', 'tune/duel.c', 'tune/knobs.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c')
+  'tune/arena.c', 'tune/duel.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c')
 if with_cuda
   cli_sources += files('timing/stage_cuda.c')
 endif

@@ -26,7 +26,8 @@ static int print_to(int descriptor, Printer printer)
         close(descriptor);
         return ENOMEM;
     }
-    const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    const locale_t copy = duplocale(LC_GLOBAL_LOCALE);
+    const locale_t plain = copy ? newlocale(LC_NUMERIC_MASK, "C", copy) : NULL;
     int fault = ENOMEM;
     if (plain) {
         const locale_t previous = uselocale(plain);

@@ -3,20 +3,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-static FILE *file_of(const Json *json)
-{
-    return json->file ? json->file : stdout;
-}
-
 static FILE *start_value(Json *json, const char *key)
 {
-    FILE *file = file_of(json);
     if (json->needs_comma)
-        fputs(", ", file);
+        fputs(", ", json->file);
     if (key)
-        fprintf(file, "\"%s\": ", key);
+        fprintf(json->file, "\"%s\": ", key);
     json->needs_comma = true;
-    return file;
+    return json->file;
 }
 
 void json_open(Json *json, const char *key, char bracket)
@@ -27,13 +21,13 @@ void json_open(Json *json, const char *key, char bracket)
 
 void json_close(Json *json, char bracket)
 {
-    fputc(bracket, file_of(json));
+    fputc(bracket, json->file);
     json->needs_comma = true;
 }
 
 void json_break(Json *json)
 {
-    fputs(json->needs_comma ? ",\n" : "\n", file_of(json));
+    fputs(json->needs_comma ? ",\n" : "\n", json->file);
     json->needs_comma = false;
 }
 
@@ -68,16 +62,16 @@ void json_text(Json *json, const char *key, const char *text)
     FILE *file = start_value(json, key);
     fputc('"', file);
     while (*text) {
-        const int length = character_length(text);
-        if (length == 0)
+        const char *start = text;
+        const wint_t character = take_character(&text);
+        if (character == WEOF)
             fputs("\\ufffd", file);
-        else if (*text == '"' || *text == '\\')
-            fprintf(file, "\\%c", *text);
-        else if ((unsigned char)*text < ' ' || *text == 0x7F || *text == '<')
-            fprintf(file, "\\u%04x", (unsigned)*text);
+        else if (character == '"' || character == '\\')
+            fprintf(file, "\\%c", *start);
+        else if (character < ' ' || character == 0x7F || character == '<')
+            fprintf(file, "\\u%04x", character);
         else
-            fwrite(text, 1, (size_t)length, file);
-        text += length ? length : 1;
+            fwrite(start, 1, (size_t)(text - start), file);
     }
     fputc('"', file);
 }

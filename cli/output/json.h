@@ -4,7 +4,7 @@
 #include "output/messages.h"
 
 typedef struct {
-    FILE *file; /* NULL for standard output */
+    FILE *file;
     bool needs_comma;
 } Json;
 

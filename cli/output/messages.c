@@ -1,6 +1,7 @@
 #include "output/messages.h"
 
 #include <stdarg.h>
+#include <string.h>
 
 void print_error(const char *format, ...)
 {
@@ -30,41 +31,24 @@ Status check_file(bool done, const FileError *error)
     return complain(error->machine_fault ? STATUS_OTHER : STATUS_INPUT, "%s", error->message);
 }
 
-int character_length(const char *text)
+wint_t take_character(const char **text)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8)
-        return 0;
-    const int length = 2 + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (int k = 1; k < length; k++) {
-        if ((bytes[k] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[k] & 0x3F);
-    }
-    const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= least[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+    wchar_t character = 0;
+    const int length = (int)mbrtowc(&character, *text, strnlen(*text, MB_LEN_MAX), &(mbstate_t){0});
+    const bool valid = length > 0 && character <= 0x10FFFF;
+    *text += valid ? length : 1;
+    return valid ? (wint_t)character : WEOF;
 }
 
-bool is_printable(const char *text)
+bool is_printable(wint_t character)
 {
-    const unsigned char *bytes = (const unsigned char *)text;
-    const bool is_control =
-        bytes[0] < ' ' || bytes[0] == 0x7F || (bytes[0] == 0xC2 && bytes[1] < 0xA0);
-    return character_length(text) > 0 && !is_control;
+    return character != WEOF && character >= ' ' && (character < 0x7F || character >= 0xA0);
 }
 
 void print_plainly(FILE *file, const char *text)
 {
     while (*text) {
-        const int length = character_length(text);
-        if (!is_printable(text))
-            fputc('?', file);
-        else
-            fwrite(text, 1, (size_t)length, file);
-        text += length ? length : 1;
+        const wint_t character = take_character(&text);
+        fprintf(file, "%lc", is_printable(character) ? character : '?');
     }
 }

@@ -3,6 +3,7 @@
 
 #include <sds/sds.h>
 #include <stdlib.h>
+#include <wchar.h>
 
 #include "files/files.h"
 
@@ -35,11 +36,11 @@ Status check_file(bool done, const FileError *error);
             return tried_status;                                                                   \
     } while (0)
 
-/* The length of the well-formed UTF-8 character that `text` starts with, or 0. */
-int character_length(const char *text);
+/* Takes one character of UTF-8, by the locale that main sets. A stray byte gives WEOF. */
+wint_t take_character(const char **text);
 
-/* Whether that character is well formed, and no control character. */
-bool is_printable(const char *text);
+/* Whether it is well formed, and no control character. */
+bool is_printable(wint_t character);
 
 /* Prints text from a file or its name, with '?' for what could steer a terminal. */
 void print_plainly(FILE *file, const char *text);

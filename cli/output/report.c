@@ -4,14 +4,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/knobs.h"
+#include "output/report_json.h"
 #include "output/words.h"
 
 enum { TEXT_COLUMN = 19, LINE_COLUMNS = 80 };
-
-Report empty_report(const char *path)
-{
-    return (Report){.path = path, .ms = {NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
-}
 
 const char *matrix_name(const Report *report)
 {
@@ -57,31 +54,18 @@ static void print_analysis(const Report *report)
     putchar('\n');
 }
 
-int32_t tuned_value(const Report *report, const SDSTuningField *field)
-{
-    int32_t value = SDS_AUTOMATIC;
-    if (field->offset < sizeof report->tuning)
-        memcpy(&value, (const char *)&report->tuning + field->offset, sizeof value);
-    return value;
-}
-
 /* As --set takes it, without the fields that only tune the other back end. */
 static void print_tuning(const Report *report)
 {
     const int32_t here = strcmp(report->backend, "cpu") == 0 ? SDS_TUNED_ON_CPU : SDS_TUNED_ON_CUDA;
     char text[2048] = "";
-    for (int32_t k = 0; sds_tuning_field(k); k++) {
-        const SDSTuningField *field = sds_tuning_field(k);
+    for (int32_t k = 0; knob_at(k); k++) {
+        const Knob *field = knob_at(k);
         if (!(field->traits & (SDS_TUNED_ON_CPU | SDS_TUNED_ON_CUDA)) || field->traits & here)
             snprintf(text + strlen(text), sizeof text - strlen(text), "%s=%d ", field->name,
-                     tuned_value(report, field));
+                     get_knob(&report->tuning, field));
     }
     print_row("tuning", text);
-}
-
-bool is_perturbed(const Attempt *attempt)
-{
-    return attempt->static_shift != 0 || attempt->pivot_epsilon != 0;
 }
 
 static void print_method(const Report *report, const Attempt *attempt)
@@ -147,13 +131,12 @@ static void print_time(const char *name, double ms, const char *remark)
 
 static void print_times(const Report *report)
 {
-    char refactoring[128] = "", solving[128] = "";
+    Words refactoring = {0}, solving = {0};
     if (report->repeat > 0) {
         const double rate = 1e3 * report->flops / fmax(report->ms.refactorization, 1e-6);
-        snprintf(refactoring, sizeof refactoring, "   median of %d, %s", report->repeat,
-                 amount(rate, "flop/s").text);
-        snprintf(solving, sizeof solving, "   median of %d, %d right-hand side%s, unrefined",
-                 report->repeat, report->nrhs, plural(report->nrhs));
+        refactoring = phrase("   median of %d, %s", report->repeat, amount(rate, "flop/s").text);
+        solving = phrase("   median of %d, %d right-hand side%s, unrefined", report->repeat,
+                         report->nrhs, plural(report->nrhs));
     }
     print_time("reading", report->ms.read, "");
     print_time("analysis", report->ms.analysis,
@@ -162,8 +145,8 @@ static void print_times(const Report *report)
                       duration(report->ms.symbolic_factorization).text)
                    .text);
     print_time("factorization", report->ms.factorization, "");
-    print_time("refactorization", report->ms.refactorization, refactoring);
-    print_time("solve", report->ms.solve, solving);
+    print_time("refactorization", report->ms.refactorization, refactoring.text);
+    print_time("solve", report->ms.solve, solving.text);
 }
 
 static void print_text(const Report *report)
@@ -180,19 +163,10 @@ static void print_text(const Report *report)
     print_times(report);
 }
 
-static void print_json(const Report *report)
-{
-    Json json = {0};
-    json_open(&json, NULL, '{');
-    add_report(&json, report);
-    json_close(&json, '}');
-    putchar('\n');
-}
-
 void print_report(const Report *report, bool json)
 {
     if (json)
-        print_json(report);
+        print_report_json(report);
     else
         print_text(report);
     fflush(stdout);

@@ -1,65 +1,9 @@
-/* What a command found for one matrix, for people and as JSON. */
+/* A report, for people or as JSON. */
 #pragma once
 
-#include "output/json.h"
-
-enum { MOST_ATTEMPTS = 12 };
-
-typedef enum {
-    INERTIA_UNCHECKED,
-    INERTIA_CONFIRMED,  /* it is A's */
-    INERTIA_BORDERLINE, /* it is that of a matrix within rounding of A, which is near singular */
-    INERTIA_DOUBTFUL
-} InertiaTrust;
-
-/* One factorization, with its solve. */
-typedef struct {
-    const char *ordering; /* NULL unless the pattern was analysed again for it */
-    bool scaling;
-    double static_shift, pivot_epsilon;
-    int64_t info, npivots;
-    SDSInertia inertia;
-    InertiaTrust trust;
-    double backward_error; /* only if info is 0 */
-    int64_t refinement_steps;
-} Attempt;
-
-bool is_perturbed(const Attempt *attempt);
-
-/* In milliseconds; NAN for what was not done. */
-typedef struct {
-    double read, analysis, factorization, refactorization, solve;
-    double reordering, symbolic_factorization; /* the parts of the analysis */
-} Times;
-
-typedef struct {
-    const char *path;
-    int64_t n, nnz;
-    char backend[16], device[256], ordering[32];
-    int64_t threads, lu_nnz, fronts;
-    int64_t memory[2]; /* bytes on the host and on the device */
-    double flops;
-    SDSTuning tuning;  /* as the solver resolved it; left out where its size is 0 */
-    const char *signs; /* "given" or "inferred", where a shift used them */
-    Attempt attempts[MOST_ATTEMPTS];
-    int32_t attempt_count;
-    const Attempt *result; /* one of them; NULL for an analysis alone */
-    bool accepted;         /* the result may be believed */
-    bool reordered;        /* the solver no longer has the ordering above */
-    int32_t repeat, nrhs;  /* bench: the times are medians of `repeat` */
-    double unrefined_error;
-    Times ms;
-} Report;
-
-Report empty_report(const char *path);
+#include "output/results.h"
 
 void print_report(const Report *report, bool json);
-
-/* The report's keys, in an object that is open. */
-void add_report(Json *json, const Report *report);
-
-/* A field's value in the report's tuning. */
-int32_t tuned_value(const Report *report, const SDSTuningField *field);
 
 /* The file's name, or "standard input". */
 const char *matrix_name(const Report *report);

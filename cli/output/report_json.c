@@ -1,7 +1,6 @@
-/* A report as JSON. Its keys are a contract: docs/program.md lists them. */
-#include <math.h>
+#include "output/report_json.h"
 
-#include "output/report.h"
+#include "base/knobs.h"
 
 static void add_analysis(Json *json, const Report *report)
 {
@@ -21,11 +20,11 @@ static void add_analysis(Json *json, const Report *report)
     json_close(json, '}');
 }
 
-static void add_tuning(Json *json, const Report *report)
+void add_tuning(Json *json, const SDSTuning *tuning)
 {
     json_open(json, "tuning", '{');
-    for (int32_t k = 0; sds_tuning_field(k); k++)
-        json_integer(json, sds_tuning_field(k)->name, tuned_value(report, sds_tuning_field(k)));
+    for (int32_t k = 0; knob_at(k); k++)
+        json_integer(json, knob_at(k)->name, get_knob(tuning, knob_at(k)));
     json_close(json, '}');
 }
 
@@ -95,5 +94,14 @@ void add_report(Json *json, const Report *report)
     if (report->attempt_count > 1)
         add_attempts(json, report);
     if (report->tuning.size > 0)
-        add_tuning(json, report);
+        add_tuning(json, &report->tuning);
+}
+
+void print_report_json(const Report *report)
+{
+    Json json = {.file = stdout};
+    json_open(&json, NULL, '{');
+    add_report(&json, report);
+    json_close(&json, '}');
+    putchar('\n');
 }

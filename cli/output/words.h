@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 typedef struct {
-    char text[64];
+    char text[512];
 } Words;
 
 /* As printf would print it, cut short if need be. */

@@ -1,5 +1,7 @@
-/* A profile as JSON. Its keys are a contract: docs/profiling.md lists them. */
-#include "profile/profile.h"
+#include "profile/json.h"
+
+#include "output/report_json.h"
+#include "profile/summary.h"
 
 static void add_fronts(Json *json, const Profile *profile)
 {
@@ -83,7 +85,7 @@ static void add_phase(Json *json, const Phase *phase)
 
 void print_profile_json(const Profile *profile)
 {
-    Json json = {0};
+    Json json = {.file = stdout};
     json_open(&json, NULL, '{');
     add_report(&json, profile->report);
     json_text(&json, "kernels", profile->kernels);

@@ -1,20 +1,10 @@
-/* What limits a phase: the first cause below that accounts for half of it. */
-#include <math.h>
-#include <stdarg.h>
+#include "profile/limit.h"
 
-#include "profile/profile.h"
+#include <math.h>
 
 static const double half = 0.5;
 
-__attribute__((format(printf, 2, 3))) static Limit limit(const char *name, const char *format, ...)
-{
-    Limit found = {.name = name};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(found.sentence, sizeof found.sentence, format, arguments);
-    va_end(arguments);
-    return found;
-}
+#define LIMIT(name, ...) ((Limit){name, phrase(__VA_ARGS__)})
 
 static int32_t busiest_kind(const Phase *phase)
 {
@@ -31,7 +21,7 @@ Limit find_limit(const Profile *profile, const Phase *phase)
     const bool alone = phase->trace->workers == 1;
     const double in_tasks = share(alone ? phase->all.work_ms : phase->elapsed_ms, call_ms);
     if (in_tasks < half)
-        return limit("call",
+        return LIMIT("call",
                      "The call itself: only %s of its time is in tasks, and the rest in "
                      "launches, scaling or copies.",
                      percent(in_tasks).text);
@@ -40,31 +30,31 @@ Limit find_limit(const Profile *profile, const Phase *phase)
     const bool busy = phase->busy >= half;
     const double arithmetic = share(phase->flop_rate, phase->ceilings.flop_rate);
     if (busy && arithmetic >= half)
-        return limit("arithmetic",
+        return LIMIT("arithmetic",
                      "Arithmetic: it runs at %s of the ceiling, so only fewer flops "
                      "or more processors would gain much.",
                      percent(arithmetic).text);
 
     const double memory = share(phase->byte_rate, phase->ceilings.byte_rate);
     if (busy && memory >= half && phase->all.bytes > phase->ceilings.cache_bytes)
-        return limit("memory", "Memory: it moves its data at %s of the ceiling.",
+        return LIMIT("memory", "Memory: it moves its data at %s of the ceiling.",
                      percent(memory).text);
 
     /* No schedule beats either the span or the work shared evenly, so the larger is the bound. */
     const double path = share(phase->all.critical_ms, phase->elapsed_ms);
     if (!alone && path >= half && path >= phase->busy)
-        return limit("critical_path",
+        return LIMIT("critical_path",
                      "The critical path: it takes %s of the time, so more %ss "
                      "would not help, and a shallower tree would.",
                      percent(path).text, profile->worker);
     if (!alone && !busy)
-        return limit("schedule",
+        return LIMIT("schedule",
                      "The schedule: the %ss work for %s of the time, though the critical "
                      "path takes only %s.",
                      profile->worker, percent(phase->busy).text, percent(path).text);
 
     const int32_t kind = busiest_kind(phase);
-    return limit("tasks",
+    return LIMIT("tasks",
                  "The tasks' own speed: loads, index work and latency hold them to %s of the "
                  "ceiling for flops. %s of the work is in %ss.%s",
                  percent(arithmetic).text,

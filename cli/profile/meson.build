@@ -1,5 +1,5 @@
 profile_sources = files(
-  'json.c', 'limit.c', 'profile.c', 'summary.c', 'text.c', 'trace.c', 'ceilings/cpu.c',
+  'command.c', 'json.c', 'limit.c', 'summary.c', 'text.c', 'trace.c', 'ceilings/cpu.c',
   'picture/fronts.c', 'picture/pattern.c', 'picture/picture.c', 'picture/raster.c', 'picture/svg.c',
   'picture/timeline.c', 'picture/tree.c')
 if with_cuda

@@ -1,9 +1,9 @@
-/* What sds profile has found, and the forms that it takes. */
+/* What sds profile has found. */
 #pragma once
 
 #include <sds/profile.h>
 
-#include "output/report.h"
+#include "output/results.h"
 #include "output/words.h"
 #include "profile/ceilings/ceilings.h"
 
@@ -26,7 +26,7 @@ typedef struct {
 /* What most limits a phase's speed. */
 typedef struct {
     const char *name; /* for JSON */
-    char sentence[192];
+    Words sentence;
 } Limit;
 
 /* The refactorization or the solve. */
@@ -61,25 +61,3 @@ static inline double ms_of(int64_t ns)
 {
     return 1e-6 * (double)ns;
 }
-
-/* Fills in the sums and the limits, from the traces and the ceilings. */
-Status summarize(Profile *profile);
-Limit find_limit(const Profile *profile, const Phase *phase);
-
-/* Nanoseconds of a trace. */
-typedef struct {
-    int64_t start, end;
-} Stretch;
-
-/* Where to show a task's part of the span: at its end, but not before the part that precedes it. */
-Stretch next_critical_stretch(Stretch previous, const SDSTask *task);
-
-/* The classes hold fronts of up to 8, 16, 32, ... rows, and the last holds the rest. */
-int32_t size_class(int32_t rows);
-int32_t fewest_rows(int32_t size);
-Words size_range(int32_t size);
-
-void print_profile(const Profile *profile);
-void print_profile_json(const Profile *profile);
-Status write_trace(const char *path, const Profile *profile);
-Status write_picture(const char *path, const Profile *profile);

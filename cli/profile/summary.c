@@ -1,5 +1,6 @@
-/* The sums of a profile: tasks by their kind, and fronts by their size. */
-#include "profile/profile.h"
+#include "profile/summary.h"
+
+#include "profile/limit.h"
 
 enum { SMALLEST_CLASS_ROWS = 8 };
 

@@ -1,7 +1,9 @@
-/* A profile for people: tables that fit 80 columns. */
+#include "profile/text.h"
+
 #include <math.h>
 
-#include "profile/profile.h"
+#include "output/report.h"
+#include "profile/summary.h"
 
 enum { BAR_COLUMNS = 12 };
 
@@ -21,7 +23,7 @@ static void print_limits(const Profile *profile)
 {
     puts("\nWhat limits it");
     for (int k = 0; k < PHASE_COUNT; k++)
-        print_row(profile->phases[k].name, profile->phases[k].limit.sentence);
+        print_row(profile->phases[k].name, profile->phases[k].limit.sentence.text);
 }
 
 static Words bar(double part)

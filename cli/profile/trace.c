@@ -1,10 +1,9 @@
-/* A profile in Chrome's trace event format, which Perfetto opens.
- *
- * Each phase is a process. Its first thread shows the critical path, and the others its workers.
- * On CUDA a block has a thread for the tasks that it takes as a whole, and one for each warp. */
+#include "profile/trace.h"
+
 #include <stdlib.h>
 
-#include "profile/profile.h"
+#include "output/json.h"
+#include "profile/summary.h"
 
 enum { CRITICAL_TRACK = 1, DEVICE_TRACK = 2, FIRST_WORKER_TRACK = 3 };
 
@@ -58,7 +57,7 @@ static void open_slice(const Writer *writer, const char *name, const char *categ
     json_thousandths(writer->json, "dur", end - start);
 }
 
-/* The brackets part a name from the thread's number, which Perfetto prints after it. */
+/* The brackets separate a name from the thread's number, which Perfetto prints after it. */
 static int32_t find_track(const Writer *writer, const SDSTask *task, Words *name)
 {
     const SDSProfile *trace = writer->phase->trace;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/knobs.h"
+
 double acceptable_error(SDSType precision)
 {
     return precision == SDS_FLOAT64 ? 1e-10 : 1e-4;
@@ -37,6 +39,26 @@ Status set_refinement(SDSSolver *solver, Refinement refinement)
 {
     TRY(set_number(solver, "ir_tol", refinement.tolerance));
     return set_number(solver, "ir_n_steps", (double)refinement.steps);
+}
+
+Status get_knobs(SDSSolver *solver, SDSTuning *tuning)
+{
+    tuning->size = sizeof *tuning;
+    for (int32_t k = 0; knob_at(k); k++) {
+        int32_t value = 0;
+        TRY(check_library(sds_get_param(solver, knob_at(k)->name, SDS_INT32, &value, 1)));
+        set_knob(tuning, knob_at(k), value);
+    }
+    return STATUS_OK;
+}
+
+Status set_knobs(SDSSolver *solver, const SDSTuning *tuning)
+{
+    for (int32_t k = 0; knob_at(k); k++) {
+        const int32_t value = get_knob(tuning, knob_at(k));
+        TRY(check_library(sds_set_param(solver, knob_at(k)->name, SDS_INT32, &value, 1)));
+    }
+    return STATUS_OK;
 }
 
 Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemory value_memory,

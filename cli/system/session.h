@@ -42,5 +42,9 @@ Status solve_refined(SDSSolver *solver, void *x, const void *b, int32_t count, A
 Status get_refinement(SDSSolver *solver, Refinement *refinement);
 Status set_refinement(SDSSolver *solver, Refinement refinement);
 
+/* Between every knob of a solver and a struct. Reading gives no SDS_AUTOMATIC. */
+Status get_knobs(SDSSolver *solver, SDSTuning *tuning);
+Status set_knobs(SDSSolver *solver, const SDSTuning *tuning);
+
 Status get_text(SDSSolver *solver, const char *name, char *text, int64_t size);
 Status set_number(SDSSolver *solver, const char *name, double value);

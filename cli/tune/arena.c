@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tune/knobs.h"
+#include "base/knobs.h"
 #include "tune/stop.h"
 
 static bool same_pattern(const SparseMatrix *a, const SparseMatrix *b)

@@ -1,11 +1,14 @@
 #include "tune/search.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tune/knobs.h"
+#include "base/knobs.h"
 #include "tune/stop.h"
+
+#define IS_KNOB(knob, name) ((knob)->offset == offsetof(SDSTuning, name))
 
 enum { BAR_WIDTH = 30 };
 
@@ -127,6 +130,16 @@ static Status try_defaults(Search *search)
     Verdict verdict;
     show_progress(search, "the defaults");
     return challenge(search, &tuning, &verdict);
+}
+
+/* The first valid value at or beyond `value` times `factor`, or else the end of the range. Zero
+ * grows as one step would. */
+static int32_t scale_knob(const Knob *knob, int32_t value, double factor)
+{
+    const double target = factor * (value == 0 && factor > 1 ? knob->step : value);
+    const double steps = (target - knob->least) / knob->step;
+    const double valid = knob->least + knob->step * (factor > 1 ? ceil(steps) : floor(steps));
+    return (int32_t)fmax(knob->least, fmin(valid, knob->most));
 }
 
 static Status try_step(Search *search, const Knob *knob, double factor, bool *won)

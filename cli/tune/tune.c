@@ -1,7 +1,7 @@
 /* sds tune */
+#include "base/knobs.h"
 #include "commands.h"
-#include "output/json.h"
-#include "tune/knobs.h"
+#include "output/report_json.h"
 #include "tune/search.h"
 
 enum { TUNING_TEXT_BYTES = 4096 };
@@ -66,17 +66,14 @@ static void print_findings(const Options *options, const Findings *findings)
 
 static void print_findings_json(const Findings *findings)
 {
-    Json json = {0};
+    Json json = {.file = stdout};
     json_open(&json, NULL, '{');
     json_text(&json, "backend", backend_name(findings));
     json_number(&json, "speedup", 1 / findings->ratio);
     json_integer(&json, "candidates", findings->candidates);
     json_integer(&json, "dropped", findings->dropped);
     json_text(&json, "ending", endings[findings->ending]);
-    json_open(&json, "tuning", '{');
-    for (int32_t k = 0; knob_at(k); k++)
-        json_integer(&json, knob_at(k)->name, get_knob(&findings->best, knob_at(k)));
-    json_close(&json, '}');
+    add_tuning(&json, &findings->best);
     json_close(&json, '}');
     putchar('\n');
 }

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "profile/profile.h"
+#include "profile/limit.h"
 #include "support/fixture.h"
 
 /* The times and the rates are shares: of the call, and of the ceilings. */
@@ -46,7 +46,8 @@ Test(limits, each_cause_is_named)
     };
     for (int k = 0; k < COUNT_OF(cases); k++) {
         const Limit limit = limit_of(&cases[k]);
-        cr_assert(strcmp(limit.name, cases[k].name) == 0 && strstr(limit.sentence, cases[k].words),
-                  "case %d is %s: %s", k, limit.name, limit.sentence);
+        cr_assert(strcmp(limit.name, cases[k].name) == 0 &&
+                      strstr(limit.sentence.text, cases[k].words),
+                  "case %d is %s: %s", k, limit.name, limit.sentence.text);
     }
 }

@@ -1,5 +1,4 @@
-/* The histogram of front sizes, which is also the legend of the pattern and of the tree. */
-#include "profile/picture/panels.h"
+#include "profile/picture/fronts.h"
 
 enum { HEAD_HEIGHT = 36, ROW_HEIGHT = 17, COUNT_END = 165, FIRST_BAR = 190, NUMBER_WIDTH = 48 };
 
@@ -9,7 +8,7 @@ const Ink size_inks[SIZE_CLASSES] = {{"#d3de7c", 1}, {"#96cf7f", 1}, {"#4fb99a",
 
 static void draw_share(FILE *file, Box room, double part, int32_t size)
 {
-    svg_text(file, room.x + NUMBER_WIDTH - 6, room.y + 10, "small end", "%s", percent(part).text);
+    svg_text(file, room.x + NUMBER_WIDTH - 6, room.y + 10, "small end", percent(part).text);
     svg_box(file,
             (Box){room.x + NUMBER_WIDTH, room.y, part * (room.width - NUMBER_WIDTH), room.height},
             size_inks[size].colour);
@@ -40,8 +39,8 @@ void draw_front_sizes(const Canvas *canvas, Box box)
         if (sum->count == 0)
             continue;
         svg_box(file, (Box){box.x, y, 12, 12}, size_inks[size].colour);
-        svg_text(file, box.x + 18, y + 10, "small", "%s", size_range(size).text);
-        svg_text(file, box.x + COUNT_END, y + 10, "small end", "%s", grouped(sum->count).text);
+        svg_text(file, box.x + 18, y + 10, "small", size_range(size).text);
+        svg_text(file, box.x + COUNT_END, y + 10, "small end", grouped(sum->count).text);
         draw_share(file, (Box){left, y, width, 12},
                    share((double)sum->entries, (double)all->entries), size);
         draw_share(file, (Box){right, y, width, 12}, share(sum->flops, all->flops), size);

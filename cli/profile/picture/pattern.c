@@ -1,7 +1,8 @@
-/* The pattern of L, with its last columns enlarged in the empty upper triangle. */
+#include "profile/picture/pattern.h"
+
 #include <math.h>
 
-#include "profile/picture/panels.h"
+#include "profile/picture/fronts.h"
 
 enum { CELL_PIXELS = 2, INSET_MARGIN = 24 };
 
@@ -61,8 +62,8 @@ static void draw_inset(const Canvas *canvas, Box box)
     svg_box(canvas->file, inset, "#fff");
     draw_last_columns(canvas, count, inset);
     svg_outline(canvas->file, inset, "rule");
-    svg_text(canvas->file, right - 20, inset.y + 18, "note end", "the last %s columns",
-             grouped(count).text);
+    svg_text(canvas->file, right - 20, inset.y + 18, "note end",
+             phrase("the last %s columns", grouped(count).text).text);
 
     const double source = fmax(3, box.width * (double)count / (double)n),
                  bottom = box.y + box.height;

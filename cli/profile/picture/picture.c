@@ -1,8 +1,13 @@
-/* A profile as one SVG picture, which needs no script, font or other file. */
+#include "profile/picture/picture.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "profile/picture/panels.h"
+#include "output/report.h"
+#include "profile/picture/fronts.h"
+#include "profile/picture/pattern.h"
+#include "profile/picture/timeline.h"
+#include "profile/picture/tree.h"
 
 enum { WIDTH = 1200, MARGIN = 40, INNER = WIDTH - 2 * MARGIN, HEADING = 66, MOST_NAME_BYTES = 70 };
 enum { PANELS_TOP = 230, PATTERN_SIDE = 480, RIGHT_COLUMN = 560 };
@@ -22,14 +27,16 @@ static void draw_title(FILE *file, const Profile *profile)
     const Report *report = profile->report;
     const char *whole = matrix_name(report), *name = whole;
     while (strlen(name) > MOST_NAME_BYTES)
-        name += character_length(name) ? character_length(name) : 1;
-    svg_text(file, MARGIN, 50, "title", "%s%s", name == whole ? "" : "...", name);
-    svg_text(file, MARGIN, 74, "plain",
-             "Order %s, with %s entries. L has %s entries in %s front%s, under the ordering %s. "
-             "%s, %s kernels.",
-             grouped(report->n).text, grouped(report->nnz).text, grouped(report->lu_nnz).text,
-             grouped(report->fronts).text, plural(report->fronts), report->ordering, report->device,
-             profile->kernels);
+        take_character(&name);
+    svg_text(file, MARGIN, 50, "title", phrase("%s%s", name == whole ? "" : "...", name).text);
+    svg_text(
+        file, MARGIN, 74, "plain",
+        phrase("Order %s, with %s entries. L has %s entries in %s front%s, under the ordering %s. "
+               "%s, %s kernels.",
+               grouped(report->n).text, grouped(report->nnz).text, grouped(report->lu_nnz).text,
+               grouped(report->fronts).text, plural(report->fronts), report->ordering,
+               report->device, profile->kernels)
+            .text);
 }
 
 static void draw_figures(FILE *file, const Profile *profile)
@@ -55,8 +62,8 @@ static void draw_figures(FILE *file, const Profile *profile)
     for (int k = 0; k < count; k++) {
         const Box tile = {MARGIN + k * pitch, 94, pitch - gap, 66};
         svg_box(file, tile, PANEL_COLOUR);
-        svg_text(file, tile.x + 12, tile.y + 31, "figure", "%s", figures[k][0].text);
-        svg_text(file, tile.x + 12, tile.y + 52, "note", "%s", figures[k][1].text);
+        svg_text(file, tile.x + 12, tile.y + 31, "figure", figures[k][0].text);
+        svg_text(file, tile.x + 12, tile.y + 52, "note", figures[k][1].text);
     }
 }
 

@@ -1,8 +1,6 @@
 #include "profile/picture/svg.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <string.h>
 
 #include "output/messages.h"
 
@@ -28,37 +26,23 @@ void svg_line(FILE *file, double x1, double y1, double x2, double y2, const char
 }
 
 /* XML has no way to write most control characters, nor U+FFFE and U+FFFF. */
-static void print_escaped(FILE *file, const char *text)
+void svg_text(FILE *file, double x, double y, const char *style, const char *text)
 {
-    while (*text) {
-        const int length = character_length(text);
-        if (!is_printable(text) || strncmp(text, "\uFFFE", 3) == 0 ||
-            strncmp(text, "\uFFFF", 3) == 0)
-            fputc('?', file);
-        else if (strchr("&<>", *text))
-            fprintf(file, "&#%d;", *text);
-        else
-            fwrite(text, 1, (size_t)length, file);
-        text += length ? length : 1;
-    }
-}
-
-void svg_text(FILE *file, double x, double y, const char *style, const char *format, ...)
-{
-    char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
     fprintf(file, "<text x=\"%g\" y=\"%g\" class=\"%s\">", x, y, style);
-    print_escaped(file, text);
+    while (*text) {
+        const wint_t character = take_character(&text);
+        if (!is_printable(character) || character == 0xFFFE || character == 0xFFFF)
+            fputc('?', file);
+        else
+            fprintf(file, wcschr(L"&<>", (wchar_t)character) ? "&#%u;" : "%lc", character);
+    }
     fputs("</text>\n", file);
 }
 
 void svg_heading(FILE *file, Box box, const char *title, const char *note)
 {
-    svg_text(file, box.x, box.y - 29, "heading", "%s", title);
-    svg_text(file, box.x, box.y - 11, "note", "%s", note);
+    svg_text(file, box.x, box.y - 29, "heading", title);
+    svg_text(file, box.x, box.y - 11, "note", note);
 }
 
 double tick_step(double extent, int most_ticks)

@@ -11,9 +11,8 @@ void svg_box(FILE *file, Box box, const char *colour);
 void svg_outline(FILE *file, Box box, const char *style);
 void svg_line(FILE *file, double x1, double y1, double x2, double y2, const char *style);
 
-/* Whatever the arguments hold stays text. `y` is the baseline. */
-void svg_text(FILE *file, double x, double y, const char *style, const char *format, ...)
-    __attribute__((format(printf, 5, 6)));
+/* Whatever `text` holds stays text. `y` is the baseline. */
+void svg_text(FILE *file, double x, double y, const char *style, const char *text);
 
 /* A panel's title above its box, and a note under the title. */
 void svg_heading(FILE *file, Box box, const char *title, const char *note);

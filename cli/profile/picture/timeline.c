@@ -1,10 +1,7 @@
-/* What each worker does over time. Where there are many, a row stands for several.
- * A cell has the colour of the kind of task that works longest in it, and is pale if its workers
- * are mostly not working. */
+#include "profile/picture/timeline.h"
+
 #include <math.h>
 #include <string.h>
-
-#include "profile/picture/panels.h"
 
 enum { COLUMNS = 1040, MOST_ROWS = 64, MOST_ROW_HEIGHT = 22, MOST_HEIGHT = 192 };
 enum { PATH_HEIGHT = 8, PATH_GAP = 4, AXIS_HEIGHT = 20, LABEL_HEIGHT = 18 };
@@ -110,8 +107,9 @@ static void label_rows(const Canvas *canvas, const SDSProfile *trace, Box box)
     for (int32_t row = 0; row < rows; row++) {
         const double y = box.y + row * height;
         if (row % every == 0)
-            svg_text(canvas->file, box.x - 7, y + fmax(height, 12) / 2 + 4, "note end", "%s %s",
-                     canvas->profile->worker, grouped((int64_t)row * group).text);
+            svg_text(
+                canvas->file, box.x - 7, y + fmax(height, 12) / 2 + 4, "note end",
+                phrase("%s %s", canvas->profile->worker, grouped((int64_t)row * group).text).text);
         if (row > 0 && height >= 8)
             svg_box(canvas->file, (Box){box.x, y - 0.5, box.width, 1}, "#fff");
     }
@@ -140,8 +138,10 @@ static void draw_axis(FILE *file, int64_t elapsed, Box box)
         const double x = box.x + box.width * share((double)ns, (double)elapsed),
                      y = box.y + box.height;
         svg_line(file, x, y, x, y + 4, "rule");
-        svg_text(file, x, y + 17, "note middle", "%g %s", (double)ns / (step < 1000000 ? 1e3 : 1e6),
-                 step < 1000000 ? "us" : "ms");
+        svg_text(
+            file, x, y + 17, "note middle",
+            phrase("%g %s", (double)ns / (step < 1000000 ? 1e3 : 1e6), step < 1000000 ? "us" : "ms")
+                .text);
     }
 }
 
@@ -150,7 +150,7 @@ static double draw_key(FILE *file, double right, double y, const char *colour, c
 {
     const double x = right - 18 - 6.3 * (double)strlen(text);
     svg_box(file, (Box){x, y - 10, 12, 12}, colour);
-    svg_text(file, x + 17, y, "small", "%s", text);
+    svg_text(file, x + 17, y, "small", text);
     return x - 12;
 }
 
@@ -174,7 +174,7 @@ void draw_timeline(const Canvas *canvas, const Phase *phase, Box box)
 {
     const SDSProfile *trace = phase->trace;
     svg_heading(canvas->file, box, phrase("The %s, traced", phase->name).text,
-                phase->limit.sentence);
+                phase->limit.sentence.text);
     draw_legend(canvas->file, phase, box);
     const Box path = {box.x + box.width - COLUMNS, box.y, COLUMNS, PATH_HEIGHT};
     const Box chart = {path.x, path.y + PATH_HEIGHT + PATH_GAP, COLUMNS, chart_height(trace)};

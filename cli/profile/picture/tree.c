@@ -1,8 +1,8 @@
-/* The tree of fronts, hanging from its roots. A front is as wide as its subtree's columns and as
- * high as its pivots, so the picture's depth is the longest chain of dependent pivots. */
+#include "profile/picture/tree.h"
+
 #include <math.h>
 
-#include "profile/picture/panels.h"
+#include "profile/picture/fronts.h"
 
 /* A front of at least this many cells gives up its last one, to stand apart from the next. */
 enum { ROOM_FOR_A_GAP = 4, AXIS_WIDTH = 44 };
@@ -98,7 +98,7 @@ static void draw_axis(FILE *file, const Layout *layout, int32_t depth)
     for (int64_t pivots = 0; pivots <= depth; pivots += step) {
         const double x = layout->box.x, y = layout->box.y + (double)pivots * layout->down;
         svg_line(file, x - 4, y, x, y, "rule");
-        svg_text(file, x - 7, y + 4, "note end", "%s", grouped(pivots).text);
+        svg_text(file, x - 7, y + 4, "note end", grouped(pivots).text);
     }
 }
 

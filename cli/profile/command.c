@@ -1,7 +1,10 @@
 /* sds profile: the benchmark, and then a traced refactorization and a traced solve. */
-#include "profile/profile.h"
-
 #include "commands.h"
+#include "profile/json.h"
+#include "profile/picture/picture.h"
+#include "profile/summary.h"
+#include "profile/text.h"
+#include "profile/trace.h"
 #include "timing/benchmark.h"
 
 /* Of this many traces the shortest is kept, as the one least disturbed. */
