@@ -13,9 +13,9 @@ cli_sources = files(
   'arguments/help.c', 'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
-  'timing/benchmark.c', 'timing/rig.c', 'timing/stage.c',
+  'timing/benchmark.c', 'timing/fixture.c', 'timing/stage.c',
   'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
-  'tune/arena.c', 'tune/duel.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c')
+  'tune/workload.c', 'tune/comparison.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c')
 if with_cuda
   cli_sources += files('timing/stage_cuda.c')
 endif

@@ -12,7 +12,7 @@ enum { MOST_TRACES = 5 };
 
 static Status trace_phase(const Benchmark *bench, SDSPhase which, Phase *phase)
 {
-    const SDSVectors vectors = staged_vectors(&bench->rig);
+    const SDSVectors vectors = staged_vectors(&bench->fixture);
     for (int32_t k = 0; k < bench->options->repeat && k < MOST_TRACES; k++) {
         SDSProfile *trace = NULL;
         TRY(check_library(sds_profile(bench->solver, which, &vectors, &trace)));
@@ -30,7 +30,7 @@ static Status find_ceilings(const Benchmark *bench, const char *kernels, Phase *
 {
     const SDSType precision = bench->options->precision;
 #ifdef SDS_WITH_CUDA
-    if (bench->rig.stage == &cuda_stage)
+    if (bench->fixture.stage == &cuda_stage)
         return derive_cuda_ceilings(precision, &phase->ceilings);
 #endif
     return measure_cpu_ceilings(kernels, phase->trace->workers, precision, &phase->ceilings);
@@ -41,7 +41,7 @@ static Status gather(const Benchmark *bench, Profile *profile)
     const Report *report = &bench->report;
     *profile =
         (Profile){.report = report,
-                  .worker = bench->rig.stage->memory == SDS_DEVICE ? "warp" : "thread",
+                  .worker = bench->fixture.stage->memory == SDS_DEVICE ? "warp" : "thread",
                   .phases = {{.name = "refactorization", .untraced_ms = report->ms.refactorization},
                              {.name = "solve", .untraced_ms = report->ms.solve}}};
     Phase *factor = &profile->phases[0], *solve = &profile->phases[1];

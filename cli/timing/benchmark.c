@@ -14,8 +14,8 @@ static Status prepare(Benchmark *bench)
     bench->solve_ms = calloc((size_t)options->repeat + 1, sizeof(double));
     if (!bench->factor_ms || !bench->solve_ms)
         return out_of_memory();
-    TRY(open_rig(options, &bench->system, &bench->rig));
-    TRY(create_rig_solver(&bench->rig, &bench->report, &bench->solver));
+    TRY(open_fixture(options, &bench->system, &bench->fixture));
+    TRY(create_fixture_solver(&bench->fixture, &bench->report, &bench->solver));
     TRY(analyze_pattern(options, &bench->system.matrix, bench->solver, &bench->report));
     TRY(describe_analysis(bench->solver, &bench->report));
     return describe_tuning(bench->solver, &bench->report);
@@ -27,12 +27,12 @@ static Status run_rounds(Benchmark *bench, Attempt *attempt)
     const int32_t repeat = bench->options->repeat;
     for (int32_t round = 0; round <= repeat; round++) {
         const SDSPhase phase = round == 0 ? SDS_PHASE_FACTORIZATION : SDS_PHASE_REFACTORIZATION;
-        TRY(stage_values(&bench->rig, repeat - round));
-        TRY(bench->rig.stage->time(bench->solver, phase, NULL, &bench->factor_ms[round]));
+        TRY(stage_values(&bench->fixture, repeat - round));
+        TRY(bench->fixture.stage->time(bench->solver, phase, NULL, &bench->factor_ms[round]));
         TRY(describe_factor(bench->solver, attempt));
         if (attempt->info != 0)
             break;
-        TRY(time_solve(&bench->rig, bench->solver, &bench->solve_ms[round]));
+        TRY(time_solve(&bench->fixture, bench->solver, &bench->solve_ms[round]));
     }
     return STATUS_OK;
 }
@@ -48,8 +48,8 @@ static Status measure(Benchmark *bench, Attempt *attempt)
     report->nrhs = bench->system.b.count;
     report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
     report->ms.solve = median(bench->solve_ms + 1, report->repeat);
-    TRY(staged_error(&bench->rig, report->nrhs, &report->unrefined_error));
-    return check_refined(&bench->rig, bench->solver, attempt);
+    TRY(staged_error(&bench->fixture, report->nrhs, &report->unrefined_error));
+    return check_refined(&bench->fixture, bench->solver, attempt);
 }
 
 Status run_benchmark(const Options *options, Benchmark *bench)
@@ -84,7 +84,7 @@ Status judge_benchmark(const Benchmark *bench)
 void close_benchmark(Benchmark *bench)
 {
     sds_destroy(bench->solver);
-    close_rig(&bench->rig);
+    close_fixture(&bench->fixture);
     free_system(&bench->system);
     free_shared_inputs(&bench->shared);
     free(bench->factor_ms);

@@ -1,13 +1,13 @@
 /* One matrix read, analysed, timed and checked: all of sds bench, and the start of sds profile. */
 #pragma once
 
-#include "timing/rig.h"
+#include "timing/fixture.h"
 
 typedef struct {
     const Options *options;
     SharedInputs shared;
     System system;
-    Rig rig;
+    TimingFixture fixture;
     SDSSolver *solver;
     double *factor_ms, *solve_ms; /* of the warm-up, then of each repeat */
     Report report;

@@ -13,7 +13,7 @@
 enum { BAR_WIDTH = 30 };
 
 typedef struct {
-    const Arena *arena;
+    const Workload *workload;
     Findings *findings;
     Contender holder;
     SDSSolver *probe; /* never analysed: it tells what a tuning resolves to */
@@ -25,7 +25,7 @@ typedef struct {
 
 static double budget_ms(const Search *search)
 {
-    return 1e3 * search->arena->options->budget;
+    return 1e3 * search->workload->options->budget;
 }
 
 /* Leaves time for this challenge and for the closing one. */
@@ -58,12 +58,12 @@ static Status challenge(Search *search, const SDSTuning *tuning, Verdict *verdic
     Contender challenger = {0};
     *verdict = (Verdict){0};
     const bool fit =
-        open_contender(search->arena, tuning, &challenger) == STATUS_OK && !challenger.failed;
+        open_contender(search->workload, tuning, &challenger) == STATUS_OK && !challenger.failed;
     const Status status =
-        fit ? duel(search->arena, &search->holder, &challenger, verdict) : STATUS_OK;
+        fit ? compare_tunings(search->workload, &search->holder, &challenger, verdict) : STATUS_OK;
     search->findings->candidates += !should_stop();
     search->findings->dropped += !should_stop() && !fit;
-    close_contender(search->arena, verdict->won ? &search->holder : &challenger);
+    close_contender(search->workload, verdict->won ? &search->holder : &challenger);
     if (verdict->won) {
         search->holder = challenger;
         search->findings->best = challenger.tuning;
@@ -102,7 +102,7 @@ static Status remember(Search *search, const SDSTuning *tuning, bool *is_new)
 /* Threads that the command line gives are a limit, not a starting point. */
 static bool is_searched(const Search *search, const Knob *knob)
 {
-    const Options *options = search->arena->options;
+    const Options *options = search->workload->options;
     const bool on_cuda = search->findings->backend == SDS_BACKEND_CUDA;
     if (!(knob->traits & (on_cuda ? SDS_TUNED_ON_CUDA : SDS_TUNED_ON_CPU)))
         return false;
@@ -111,7 +111,7 @@ static bool is_searched(const Search *search, const Knob *knob)
     if (IS_KNOB(knob, threads))
         return !is_set(options, knob->name);
     if (IS_KNOB(knob, solve_columns))
-        return search->arena->subjects[0].system.b.count > 1;
+        return search->workload->subjects[0].system.b.count > 1;
     if (IS_KNOB(knob, wide_strategy) || IS_KNOB(knob, wide_host_min))
         return options->structure == SDS_SPD;
     return true;
@@ -192,15 +192,16 @@ static Status descend(Search *search)
     return STATUS_OK;
 }
 
-/* Among many duels some are won by luck, so the best must beat the start once more, afresh. */
+/* Among many comparisons some are won by luck, so the best must beat the start once more, afresh.
+ */
 static Status confirm(Search *search)
 {
     Findings *findings = search->findings;
     if (should_stop() || memcmp(&findings->best, &findings->start, sizeof findings->best) == 0)
         return STATUS_OK;
     show_progress(search, "confirming");
-    close_contender(search->arena, &search->holder);
-    TRY(open_contender(search->arena, &findings->start, &search->holder));
+    close_contender(search->workload, &search->holder);
+    TRY(open_contender(search->workload, &findings->start, &search->holder));
     if (search->holder.failed)
         return STATUS_OK;
     const double estimate = findings->ratio;
@@ -217,26 +218,26 @@ static Status confirm(Search *search)
 
 static Status find_start(Search *search)
 {
-    const Rig *rig = &search->arena->subjects[0].rig;
+    const TimingFixture *fixture = &search->workload->subjects[0].fixture;
     Findings *findings = search->findings;
-    findings->backend = rig->stage->memory == SDS_DEVICE ? SDS_BACKEND_CUDA : SDS_BACKEND_CPU;
+    findings->backend = fixture->stage->memory == SDS_DEVICE ? SDS_BACKEND_CUDA : SDS_BACKEND_CPU;
     findings->defaults.size = sizeof findings->defaults;
     TRY(check_library(sds_default_tuning(findings->backend, &findings->defaults)));
-    Report report = empty_report(rig->system->path);
-    TRY(create_rig_solver(rig, &report, &search->probe));
+    Report report = empty_report(fixture->system->path);
+    TRY(create_fixture_solver(fixture, &report, &search->probe));
     return get_knobs(search->probe, &findings->start);
 }
 
 static Status open_start(Search *search)
 {
-    const Arena *arena = search->arena;
+    const Workload *workload = search->workload;
     TRY(find_start(search));
     search->findings->best = search->findings->start;
-    TRY(open_contender(arena, &search->findings->start, &search->holder));
+    TRY(open_contender(workload, &search->findings->start, &search->holder));
     if (search->holder.failed && !should_stop())
         return complain(STATUS_NUMERICAL,
                         "%s: a pivot failed, or the backward error is too large; " NO_ESCALATION,
-                        arena->subjects[search->holder.failed - 1].system.path);
+                        workload->subjects[search->holder.failed - 1].system.path);
     return STATUS_OK;
 }
 
@@ -256,13 +257,13 @@ static Status run(Search *search)
     return STATUS_OK;
 }
 
-Status search_tunings(const Arena *arena, Findings *findings)
+Status search_tunings(const Workload *workload, Findings *findings)
 {
     *findings = (Findings){.ratio = 1};
-    Search search = {.arena = arena, .findings = findings, .start_ms = now_ms()};
+    Search search = {.workload = workload, .findings = findings, .start_ms = now_ms()};
     catch_stop_signals();
     const Status status = run(&search);
-    close_contender(arena, &search.holder);
+    close_contender(workload, &search.holder);
     sds_destroy(search.probe);
     free(search.tried);
     if (isatty(STDERR_FILENO))

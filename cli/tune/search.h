@@ -1,7 +1,7 @@
-/* The search for a faster tuning: one field at a time, each change proved in a duel. */
+/* The search for a faster tuning: one field at a time, each change proved in a comparison. */
 #pragma once
 
-#include "tune/duel.h"
+#include "tune/comparison.h"
 
 typedef enum { ENDED_CONVERGED, ENDED_BUDGET, ENDED_INTERRUPTED, ENDED_ERROR } Ending;
 
@@ -15,4 +15,4 @@ typedef struct {
 } Findings;
 
 /* A signal to stop, or an error on the way, ends it early, with the best so far. */
-Status search_tunings(const Arena *arena, Findings *findings);
+Status search_tunings(const Workload *workload, Findings *findings);

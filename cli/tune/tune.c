@@ -78,11 +78,11 @@ static void print_findings_json(const Findings *findings)
     putchar('\n');
 }
 
-static Status tune(const Options *options, Arena *arena)
+static Status tune(const Options *options, Workload *workload)
 {
     Findings findings;
-    TRY(open_arena(options, arena));
-    TRY(search_tunings(arena, &findings));
+    TRY(open_workload(options, workload));
+    TRY(search_tunings(workload, &findings));
     TRY(save(options, &findings));
     if (options->json)
         print_findings_json(&findings);
@@ -93,8 +93,8 @@ static Status tune(const Options *options, Arena *arena)
 
 Status run_tune(const Options *options)
 {
-    Arena arena;
-    const Status status = tune(options, &arena);
-    close_arena(&arena);
+    Workload workload;
+    const Status status = tune(options, &workload);
+    close_workload(&workload);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "tune/duel.h"
+#include "tune/comparison.h"
 
 #include <math.h>
 
@@ -9,38 +9,38 @@ enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 16 };
 /* A sample is the best call within this time, so that a small matrix is timed with warm caches. */
 static const double sample_ms = 4;
 
-/* The share by which a single round must miss the bar, beyond the noise, to end a duel. */
+/* The share by which a single round must miss the bar, beyond the noise, to end a comparison. */
 static const double clear_miss = 0.2;
 
-static Status sample_one(const Rig *rig, SDSSolver *solver, double *best_ms)
+static Status sample_one(const TimingFixture *fixture, SDSSolver *solver, double *best_ms)
 {
     const double end = now_ms() + sample_ms;
     *best_ms = INFINITY;
     do {
         double factor_ms = 0, solve_ms = 0;
-        TRY(rig->stage->time(solver, SDS_PHASE_REFACTORIZATION, NULL, &factor_ms));
-        TRY(time_solve(rig, solver, &solve_ms));
+        TRY(fixture->stage->time(solver, SDS_PHASE_REFACTORIZATION, NULL, &factor_ms));
+        TRY(time_solve(fixture, solver, &solve_ms));
         *best_ms = fmin(*best_ms, factor_ms + solve_ms);
     } while (now_ms() < end);
     return STATUS_OK;
 }
 
-static Status sample(const Arena *arena, Contender *contender, double *ms)
+static Status sample(const Workload *workload, Contender *contender, double *ms)
 {
     double logarithms = 0;
-    for (int32_t k = 0; k < arena->count; k++) {
-        TRY(sample_one(&arena->subjects[k].rig, contender->solvers[k], ms));
+    for (int32_t k = 0; k < workload->count; k++) {
+        TRY(sample_one(&workload->subjects[k].fixture, contender->solvers[k], ms));
         logarithms += log(fmax(*ms, 1e-6));
     }
-    *ms = exp(logarithms / arena->count);
+    *ms = exp(logarithms / workload->count);
     contender->samples++;
     contender->fastest_ms = fmin(contender->fastest_ms, *ms);
     contender->slowest_ms = fmax(contender->slowest_ms, *ms);
     return STATUS_OK;
 }
 
-/* Sorts the ratios so far, and tells whether they settle the duel. A win needs three quarters of
- * all rounds below `bar`, or every round below it by a wide margin of their own spread. */
+/* Sorts the ratios so far, and tells whether they settle the comparison. A win needs three quarters
+ * of all rounds below `bar`, or every round below it by a wide margin of their own spread. */
 static bool is_settled(double *ratios, int32_t rounds, double bar, Verdict *verdict)
 {
     verdict->ratio = median(ratios, rounds);
@@ -63,17 +63,18 @@ static bool is_hopeless(const Contender *holder, double least_ratio, int32_t rou
            least_ratio > bar * noise * (1 + clear_miss / (rounds * rounds));
 }
 
-Status duel(const Arena *arena, Contender *holder, Contender *challenger, Verdict *verdict)
+Status compare_tunings(const Workload *workload, Contender *holder, Contender *challenger,
+                       Verdict *verdict)
 {
-    Contender *const sides[2] = {holder, challenger};
-    const double bar = 1 - arena->options->min_gain / 100.0;
+    Contender *const pair[2] = {holder, challenger};
+    const double bar = 1 - workload->options->min_gain / 100.0;
     double ratios[MOST_ROUNDS];
     *verdict = (Verdict){.ratio = 1};
     for (int32_t round = 0; round < MOST_ROUNDS && !should_stop(); round++) {
         double ms[2] = {0, 0};
         const int first = round % 2;
-        TRY(sample(arena, sides[first], &ms[first]));
-        TRY(sample(arena, sides[1 - first], &ms[1 - first]));
+        TRY(sample(workload, pair[first], &ms[first]));
+        TRY(sample(workload, pair[1 - first], &ms[1 - first]));
         ratios[round] = ms[1] / ms[0];
         if (is_settled(ratios, round + 1, bar, verdict) ||
             is_hopeless(holder, ratios[0], round + 1, bar))

@@ -1,12 +1,12 @@
 /* The user's matrices, and tunings that are set up and checked on them. */
 #pragma once
 
-#include "timing/rig.h"
+#include "timing/fixture.h"
 #include "tune/answer.h"
 
 typedef struct {
     System system;
-    Rig rig;
+    TimingFixture fixture;
     bool has_answer;
     Answer answer; /* of the first contender, which later ones must match */
 } Subject;
@@ -16,7 +16,7 @@ typedef struct {
     Subject *subjects;
     int32_t count;
     int32_t *order; /* from --ordering, or NULL */
-} Arena;
+} Workload;
 
 /* One tuning, analysed for every matrix. Starts zeroed. */
 typedef struct {
@@ -24,13 +24,13 @@ typedef struct {
     SDSSolver **solvers;
     int32_t failed; /* the first matrix, from 1, that it got wrong or was stopped on; 0 if none */
     int32_t samples;
-    double fastest_ms, slowest_ms; /* of those, in all its duels */
+    double fastest_ms, slowest_ms; /* of those, in all its comparisons */
 } Contender;
 
 /* Call the closing function even if the opening one fails. */
-Status open_arena(const Options *options, Arena *arena);
-void close_arena(Arena *arena);
+Status open_workload(const Options *options, Workload *workload);
+void close_workload(Workload *workload);
 
 /* Analyses, factors and checks the answer. */
-Status open_contender(const Arena *arena, const SDSTuning *tuning, Contender *contender);
-void close_contender(const Arena *arena, Contender *contender);
+Status open_contender(const Workload *workload, const SDSTuning *tuning, Contender *contender);
+void close_contender(const Workload *workload, Contender *contender);

@@ -13,28 +13,28 @@ typedef struct {
     void *values, *b, *x; /* on the stage */
     double *wide;         /* host scratch space for any of them */
     float *narrow;        /* the same, for single precision */
-} Rig;
+} TimingFixture;
 
-/* Gives the system --nrhs columns. Call close_rig even if this fails. */
-Status open_rig(const Options *options, System *system, Rig *rig);
-void close_rig(Rig *rig);
+/* Gives the system --nrhs columns. Call close_fixture even if this fails. */
+Status open_fixture(const Options *options, System *system, TimingFixture *fixture);
+void close_fixture(TimingFixture *fixture);
 
-/* A solver on the rig's values, with refinement off and not yet analysed. */
-Status create_rig_solver(const Rig *rig, Report *report, SDSSolver **solver);
+/* A solver on the fixture's values, with refinement off and not yet analysed. */
+Status create_fixture_solver(const TimingFixture *fixture, Report *report, SDSSolver **solver);
 
 /* Variant 0 is A. Another is S A S for a diagonal S of powers of two: other values with exactly
  * the same inertia and rounding. */
-Status stage_values(Rig *rig, int32_t variant);
+Status stage_values(TimingFixture *fixture, int32_t variant);
 
 /* All right-hand sides, and an unrefined solve of them. */
-SDSVectors staged_vectors(const Rig *rig);
-Status time_solve(const Rig *rig, SDSSolver *solver, double *ms);
+SDSVectors staged_vectors(const TimingFixture *fixture);
+Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms);
 
 /* The backward error of the latest solve's first `count` columns, which must be of variant 0. */
-Status staged_error(const Rig *rig, int32_t count, double *error);
+Status staged_error(const TimingFixture *fixture, int32_t count, double *error);
 
 /* Solves the first right-hand side with refinement, for the factor of variant 0. */
-Status check_refined(const Rig *rig, SDSSolver *solver, Attempt *attempt);
+Status check_refined(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);
 
 /* Sorts the samples. */
 double median(double *samples, int32_t count);

@@ -1,7 +1,7 @@
 /* Timing two tunings against each other on the user's matrices. */
 #pragma once
 
-#include "tune/arena.h"
+#include "tune/workload.h"
 
 typedef struct {
     bool won;     /* by more than the noise and the least gain */
@@ -9,4 +9,5 @@ typedef struct {
 } Verdict;
 
 /* Gives up, with no win, once the search should stop. */
-Status duel(const Arena *arena, Contender *holder, Contender *challenger, Verdict *verdict);
+Status compare_tunings(const Workload *workload, Contender *holder, Contender *challenger,
+                       Verdict *verdict);

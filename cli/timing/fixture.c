@@ -1,0 +1,153 @@
+#include "timing/fixture.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { CHECK_STEPS = 30 };
+
+static size_t value_bytes(const TimingFixture *fixture)
+{
+    return fixture->options->precision == SDS_FLOAT64 ? sizeof(double) : sizeof(float);
+}
+
+static size_t rhs_length(const TimingFixture *fixture, int32_t count)
+{
+    return (size_t)fixture->system->b.n * (size_t)count;
+}
+
+static Status upload(const TimingFixture *fixture, void *to, const double *from, size_t count)
+{
+    if (!fixture->narrow)
+        return fixture->stage->copy(to, from, count * sizeof *from);
+    for (size_t k = 0; k < count; k++) {
+        if (fabs(from[k]) > FLT_MAX)
+            return complain(STATUS_INPUT, "%s: the value %g does not fit a float",
+                            fixture->system->path, from[k]);
+        fixture->narrow[k] = (float)from[k];
+    }
+    return fixture->stage->copy(to, fixture->narrow, count * sizeof(float));
+}
+
+/* Into fixture->wide. */
+static Status download(const TimingFixture *fixture, const void *from, size_t count)
+{
+    if (!fixture->narrow)
+        return fixture->stage->copy(fixture->wide, from, count * sizeof(double));
+    TRY(fixture->stage->copy(fixture->narrow, from, count * sizeof(float)));
+    for (size_t k = 0; k < count; k++)
+        fixture->wide[k] = fixture->narrow[k];
+    return STATUS_OK;
+}
+
+/* Further columns are multiples of those given. */
+static Status resize_rhs(Vectors *b, int32_t count)
+{
+    const size_t n = (size_t)b->n, given = n * (size_t)b->count;
+    double *values = reallocarray(b->values, n * (size_t)count + 1, sizeof *values);
+    if (!values)
+        return out_of_memory();
+    for (size_t k = given; k < n * (size_t)count; k++) {
+        const size_t copy = k / given;
+        values[k] = values[k % given] / (double)(copy + 1);
+    }
+    *b = (Vectors){b->n, count, values};
+    return STATUS_OK;
+}
+
+Status open_fixture(const Options *options, System *system, TimingFixture *fixture)
+{
+    *fixture = (TimingFixture){.options = options, .system = system};
+    if (options->nrhs > 0)
+        TRY(resize_rhs(&system->b, options->nrhs));
+    TRY(choose_stage(options->backend, &fixture->stage));
+    const size_t entries = (size_t)system->matrix.nnz,
+                 length = rhs_length(fixture, system->b.count);
+    const size_t most = 1 + (entries > length ? entries : length);
+    fixture->wide = malloc(most * sizeof *fixture->wide);
+    if (options->precision == SDS_FLOAT32)
+        fixture->narrow = malloc(most * sizeof *fixture->narrow);
+    if (!fixture->wide || (options->precision == SDS_FLOAT32 && !fixture->narrow))
+        return out_of_memory();
+    TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * value_bytes(fixture)));
+    TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes(fixture)));
+    TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes(fixture)));
+    return upload(fixture, fixture->b, system->b.values, length);
+}
+
+void close_fixture(TimingFixture *fixture)
+{
+    if (fixture->stage) {
+        fixture->stage->release(fixture->values);
+        fixture->stage->release(fixture->b);
+        fixture->stage->release(fixture->x);
+    }
+    free(fixture->wide);
+    free(fixture->narrow);
+}
+
+Status create_fixture_solver(const TimingFixture *fixture, Report *report, SDSSolver **solver)
+{
+    TRY(create_solver(fixture->options, &fixture->system->matrix, fixture->stage->memory,
+                      (Refinement){0}, solver));
+    TRY(set_refinement(*solver, (Refinement){0}));
+    TRY(exchange_signs(*solver, fixture->system, report));
+    return check_library(sds_update(*solver, fixture->values));
+}
+
+/* 1 or 1/2, so that nothing overflows; neighbouring variants differ in every row. */
+static double row_factor(int32_t row, int32_t variant)
+{
+    const uint32_t scattered = (uint32_t)row * 2654435761U >> 31;
+    return variant != 0 && (scattered + (uint32_t)variant) % 2 ? 0.5 : 1;
+}
+
+Status stage_values(TimingFixture *fixture, int32_t variant)
+{
+    const SparseMatrix *a = &fixture->system->matrix;
+    for (int32_t j = 0; j < a->n; j++)
+        for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
+            fixture->wide[k] =
+                a->values[k] * row_factor(a->rows[k], variant) * row_factor(j, variant);
+    return upload(fixture, fixture->values, fixture->wide, (size_t)a->nnz);
+}
+
+SDSVectors staged_vectors(const TimingFixture *fixture)
+{
+    return (SDSVectors){.size = sizeof(SDSVectors),
+                        .x = fixture->x,
+                        .b = fixture->b,
+                        .count = fixture->system->b.count};
+}
+
+Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms)
+{
+    const SDSVectors vectors = staged_vectors(fixture);
+    return fixture->stage->time(solver, SDS_PHASE_SOLVE, &vectors, ms);
+}
+
+Status staged_error(const TimingFixture *fixture, int32_t count, double *error)
+{
+    TRY(download(fixture, fixture->x, rhs_length(fixture, count)));
+    return backward_error(fixture->system, fixture->wide, count, error);
+}
+
+Status check_refined(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt)
+{
+    const double enough = acceptable_error(fixture->options->precision) / 10;
+    TRY(set_refinement(solver, (Refinement){CHECK_STEPS, enough}));
+    TRY(solve_refined(solver, fixture->x, fixture->b, 1, attempt));
+    TRY(set_refinement(solver, (Refinement){0}));
+    return staged_error(fixture, 1, &attempt->backward_error);
+}
+
+static int compare_samples(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *samples, int32_t count)
+{
+    qsort(samples, (size_t)count, sizeof *samples, compare_samples);
+    return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
