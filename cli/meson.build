@@ -5,22 +5,29 @@
 #   arguments/  the command line
 #   output/     messages, reports and JSON
 #   files/      matrices, vectors and orderings in files
+#   base/       the clock, and the fields of a tuning
 subdir('files')
 subdir('profile')
 
 cli_sources = files(
-  'main.c', 'analyze.c', 'bench.c',
+  'analyze.c', 'bench.c',
   'arguments/help.c', 'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
   'timing/benchmark.c', 'timing/fixture.c', 'timing/stage.c',
   'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
-  'tune/workload.c', 'tune/comparison.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c')
+  'tune/comparison.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c', 'tune/workload.c')
 if with_cuda
   cli_sources += files('timing/stage_cuda.c')
 endif
 
-sds_program = executable('sds', cli_sources, profile_sources, link_with: ceiling_loops,
-                         c_args: with_cuda ? ['-DSDS_WITH_CUDA'] : [],
-                         dependencies: [sds_dep, files_dep, cudart, dependency('threads')],
+# For the program and its tests, each of which links the solver in its own way.
+cli_dependencies = [files_dep, cudart, dependency('threads')]
+cli_library = static_library(
+  'sds_cli', cli_sources, profile_sources, link_with: ceiling_loops,
+  c_args: with_cuda ? ['-DSDS_WITH_CUDA'] : [],
+  dependencies: [sds_dep.partial_dependency(includes: true, compile_args: true), cli_dependencies])
+
+sds_program = executable('sds', 'main.c', link_with: cli_library,
+                         dependencies: [sds_dep, cli_dependencies],
                          install: true, install_rpath: '$ORIGIN/..' / get_option('libdir'))

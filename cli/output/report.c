@@ -117,7 +117,7 @@ static void print_result(const Report *report, const Attempt *result)
     printf("%.1e after %" PRId64 " refinement step%s", result->backward_error,
            result->refinement_steps, plural(result->refinement_steps));
     if (report->repeat > 0)
-        printf(", %.1e without", report->unrefined_error);
+        printf(", %.1e without", result->unrefined_error);
     putchar('\n');
 }
 

@@ -80,7 +80,7 @@ void add_report(Json *json, const Report *report)
     if (report->repeat > 0) {
         json_integer(json, "repeat", report->repeat);
         json_integer(json, "nrhs", report->nrhs);
-        json_number(json, "unrefined_error", report->unrefined_error);
+        json_number(json, "unrefined_error", report->result->unrefined_error);
     }
     json_open(json, "time_ms", '{');
     add_time(json, "read", report->ms.read);

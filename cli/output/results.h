@@ -24,6 +24,7 @@ typedef struct {
     InertiaTrust trust;
     double backward_error; /* only if info is 0 */
     int64_t refinement_steps;
+    double unrefined_error; /* of the solve that is timed, over every column */
 } Attempt;
 
 static inline bool is_perturbed(const Attempt *attempt)
@@ -52,7 +53,6 @@ typedef struct {
     bool accepted;         /* the result may be believed */
     bool reordered;        /* the solver no longer has the ordering above */
     int32_t repeat, nrhs;  /* bench: the times are medians of `repeat` */
-    double unrefined_error;
     Times ms;
 } Report;
 

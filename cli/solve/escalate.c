@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "solve/inertia.h"
+#include "system/accuracy.h"
 
 const Refinement solve_refinement = {.steps = 40, .tolerance = 4e-14};
 

@@ -1,7 +1,6 @@
 /* sds solve */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "commands.h"
 #include "solve/escalate.h"
@@ -15,13 +14,6 @@ typedef struct {
     bool reordered; /* by an escalation, so the next matrix needs a new solver */
     Vectors x;      /* the solutions, side by side, if they are to be written; else the latest */
 } Run;
-
-static bool same_pattern(const SparseMatrix *a, const SparseMatrix *b)
-{
-    return a->n == b->n && a->nnz == b->nnz &&
-           memcmp(a->starts, b->starts, ((size_t)a->n + 1) * sizeof *a->starts) == 0 &&
-           memcmp(a->rows, b->rows, (size_t)a->nnz * sizeof *a->rows) == 0;
-}
 
 static Status start_solver(Run *run, Report *report)
 {

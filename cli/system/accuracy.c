@@ -1,11 +1,10 @@
-/* The program's own check of a solution. It shares no code with the library, and holds whatever
- * parameters were set. Long doubles keep the products from overflowing. */
+/* Long doubles keep the products from overflowing. */
+#include "system/accuracy.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "system/system.h"
 
 typedef struct {
     long double product;   /* of A x */
@@ -69,9 +68,8 @@ static double column_error(const System *system, const double *b, const double *
 Status backward_error(const System *system, const double *x, int32_t count, double *error)
 {
     const int64_t n = system->matrix.n;
-    Row *rows = malloc((size_t)(n + 1) * sizeof *rows);
-    if (!rows)
-        return out_of_memory();
+    Row *rows = NULL;
+    TRY(ALLOCATE(rows, n));
     *error = 0;
     for (int64_t c = 0; c < count; c++)
         *error = fmax(*error, column_error(system, system->b.values + c * n, x + c * n, rows));

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/knobs.h"
+#include "system/signs.h"
 
 double acceptable_error(SDSType precision)
 {

@@ -1,5 +1,4 @@
-/* Which rows of a matrix [H J'; J -C] are primal and which dual, from its values alone. */
-#include "system/system.h"
+#include "system/signs.h"
 
 /* A zero diagonal further than this from any known row is taken for primal. */
 enum { SPREADING_ROUNDS = 4 };

@@ -4,6 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool same_pattern(const SparseMatrix *a, const SparseMatrix *b)
+{
+    return a->n == b->n && a->nnz == b->nnz &&
+           memcmp(a->starts, b->starts, ((size_t)a->n + 1) * sizeof *a->starts) == 0 &&
+           (a->nnz == 0 || memcmp(a->rows, b->rows, (size_t)a->nnz * sizeof *a->rows) == 0);
+}
+
 double diagonal_addition(const System *system, int32_t row)
 {
     return system->signs[row] < 0 ? -system->delta_c : system->delta_w;
@@ -36,9 +43,7 @@ static Status read_once(const char *path, const System *system, Vectors *vectors
 
 static Status load_signs(const char *path, Vectors *given, System *system)
 {
-    system->signs = calloc((size_t)system->matrix.n + 1, sizeof *system->signs);
-    if (!system->signs)
-        return out_of_memory();
+    TRY(ALLOCATE(system->signs, system->matrix.n));
     if (!path)
         return STATUS_OK;
     TRY(read_once(path, system, given));
@@ -58,18 +63,16 @@ static Status load_signs(const char *path, Vectors *given, System *system)
 
 static Status allocate_rhs(System *system, int32_t count)
 {
-    const int32_t n = system->matrix.n;
-    system->b = (Vectors){n, count, calloc((size_t)n * (size_t)count + 1, sizeof(double))};
-    return system->b.values ? STATUS_OK : out_of_memory();
+    system->b = (Vectors){.n = system->matrix.n, .count = count};
+    return ALLOCATE(system->b.values, (int64_t)system->b.n * count);
 }
 
 static Status multiply_ones(System *system)
 {
     TRY(allocate_rhs(system, 1));
     const int32_t n = system->matrix.n;
-    double *ones = calloc((size_t)n + 1, sizeof *ones);
-    if (!ones)
-        return out_of_memory();
+    double *ones = NULL;
+    TRY(ALLOCATE(ones, n));
     for (int32_t i = 0; i < n; i++)
         ones[i] = 1;
     multiply(system, ones, system->b.values);

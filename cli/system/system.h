@@ -22,16 +22,10 @@ Status load_system(const Options *options, int32_t index, SharedInputs *shared, 
 void free_system(System *system);
 void free_shared_inputs(SharedInputs *shared);
 
+bool same_pattern(const SparseMatrix *a, const SparseMatrix *b);
+
 /* What delta_w or delta_c adds to A's diagonal in a row. */
 double diagonal_addition(const System *system, int32_t row);
 
 /* y = A x */
 void multiply(const System *system, const double *x, double *y);
-
-/* Guesses each row's block in a KKT matrix. A poor guess can fail a shifted factorization; it
- * cannot make an answer wrong. */
-void infer_signs(const SparseMatrix *matrix, int32_t *signs);
-
-/* The largest componentwise backward error of the first `count` columns of x, as Arioli, Demmel
- * and Duff define it. Infinite unless x is finite. */
-Status backward_error(const System *system, const double *x, int32_t count, double *error);

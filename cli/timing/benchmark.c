@@ -4,19 +4,19 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "timing/answer.h"
+
 static Status prepare(Benchmark *bench)
 {
     const Options *options = bench->options;
     const double start = now_ms();
-    TRY(load_system(options, 0, &bench->shared, &bench->system));
+    TRY(load_system(options, 0, &bench->shared, &bench->fixture.system));
     bench->report.ms.read = now_ms() - start;
-    bench->factor_ms = calloc((size_t)options->repeat + 1, sizeof(double));
-    bench->solve_ms = calloc((size_t)options->repeat + 1, sizeof(double));
-    if (!bench->factor_ms || !bench->solve_ms)
-        return out_of_memory();
-    TRY(open_fixture(options, &bench->system, &bench->fixture));
+    TRY(ALLOCATE(bench->factor_ms, options->repeat + 1));
+    TRY(ALLOCATE(bench->solve_ms, options->repeat + 1));
+    TRY(open_fixture(options, &bench->fixture));
     TRY(create_fixture_solver(&bench->fixture, &bench->report, &bench->solver));
-    TRY(analyze_pattern(options, &bench->system.matrix, bench->solver, &bench->report));
+    TRY(analyze_pattern(options, &bench->fixture.system.matrix, bench->solver, &bench->report));
     TRY(describe_analysis(bench->solver, &bench->report));
     return describe_tuning(bench->solver, &bench->report);
 }
@@ -45,11 +45,10 @@ static Status measure(Benchmark *bench, Attempt *attempt)
     if (attempt->info != 0)
         return STATUS_OK;
     report->repeat = bench->options->repeat;
-    report->nrhs = bench->system.b.count;
+    report->nrhs = bench->fixture.system.b.count;
     report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
     report->ms.solve = median(bench->solve_ms + 1, report->repeat);
-    TRY(staged_error(&bench->fixture, report->nrhs, &report->unrefined_error));
-    return check_refined(&bench->fixture, bench->solver, attempt);
+    return check_answer(&bench->fixture, bench->solver, attempt);
 }
 
 Status run_benchmark(const Options *options, Benchmark *bench)
@@ -60,8 +59,7 @@ Status run_benchmark(const Options *options, Benchmark *bench)
     report->result = attempt;
     TRY(prepare(bench));
     TRY(measure(bench, attempt));
-    report->accepted = attempt->info == 0 && isfinite(report->unrefined_error) &&
-                       attempt->backward_error <= acceptable_error(options->precision);
+    report->accepted = is_right(attempt, acceptable_error(options->precision));
     return STATUS_OK;
 }
 
@@ -75,7 +73,7 @@ Status judge_benchmark(const Benchmark *bench)
         return complain(STATUS_NUMERICAL,
                         "%s: the pivot of column %" PRId64 " failed; " NO_ESCALATION, report->path,
                         attempt->info);
-    if (isfinite(report->unrefined_error))
+    if (isfinite(attempt->unrefined_error))
         return complain(STATUS_NUMERICAL, "%s: the backward error is still %.1e; " NO_ESCALATION,
                         report->path, attempt->backward_error);
     return complain(STATUS_NUMERICAL, "%s: the timed solution is not finite", report->path);
@@ -85,7 +83,6 @@ void close_benchmark(Benchmark *bench)
 {
     sds_destroy(bench->solver);
     close_fixture(&bench->fixture);
-    free_system(&bench->system);
     free_shared_inputs(&bench->shared);
     free(bench->factor_ms);
     free(bench->solve_ms);

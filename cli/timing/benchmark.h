@@ -6,7 +6,6 @@
 typedef struct {
     const Options *options;
     SharedInputs shared;
-    System system;
     TimingFixture fixture;
     SDSSolver *solver;
     double *factor_ms, *solve_ms; /* of the warm-up, then of each repeat */

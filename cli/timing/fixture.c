@@ -4,16 +4,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { CHECK_STEPS = 30 };
+#include "system/accuracy.h"
 
-static size_t value_bytes(const TimingFixture *fixture)
-{
-    return fixture->options->precision == SDS_FLOAT64 ? sizeof(double) : sizeof(float);
-}
+enum { CHECK_STEPS = 30 };
 
 static size_t rhs_length(const TimingFixture *fixture, int32_t count)
 {
-    return (size_t)fixture->system->b.n * (size_t)count;
+    return (size_t)fixture->system.b.n * (size_t)count;
 }
 
 static Status upload(const TimingFixture *fixture, void *to, const double *from, size_t count)
@@ -23,7 +20,7 @@ static Status upload(const TimingFixture *fixture, void *to, const double *from,
     for (size_t k = 0; k < count; k++) {
         if (fabs(from[k]) > FLT_MAX)
             return complain(STATUS_INPUT, "%s: the value %g does not fit a float",
-                            fixture->system->path, from[k]);
+                            fixture->system.path, from[k]);
         fixture->narrow[k] = (float)from[k];
     }
     return fixture->stage->copy(to, fixture->narrow, count * sizeof(float));
@@ -55,24 +52,24 @@ static Status resize_rhs(Vectors *b, int32_t count)
     return STATUS_OK;
 }
 
-Status open_fixture(const Options *options, System *system, TimingFixture *fixture)
+Status open_fixture(const Options *options, TimingFixture *fixture)
 {
-    *fixture = (TimingFixture){.options = options, .system = system};
+    fixture->options = options;
     if (options->nrhs > 0)
-        TRY(resize_rhs(&system->b, options->nrhs));
+        TRY(resize_rhs(&fixture->system.b, options->nrhs));
     TRY(choose_stage(options->backend, &fixture->stage));
-    const size_t entries = (size_t)system->matrix.nnz,
-                 length = rhs_length(fixture, system->b.count);
-    const size_t most = 1 + (entries > length ? entries : length);
-    fixture->wide = malloc(most * sizeof *fixture->wide);
-    if (options->precision == SDS_FLOAT32)
-        fixture->narrow = malloc(most * sizeof *fixture->narrow);
-    if (!fixture->wide || (options->precision == SDS_FLOAT32 && !fixture->narrow))
-        return out_of_memory();
-    TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * value_bytes(fixture)));
-    TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes(fixture)));
-    TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes(fixture)));
-    return upload(fixture, fixture->b, system->b.values, length);
+    const Vectors *b = &fixture->system.b;
+    const size_t entries = (size_t)fixture->system.matrix.nnz,
+                 length = rhs_length(fixture, b->count);
+    const size_t most = entries > length ? entries : length;
+    TRY(ALLOCATE(fixture->wide, most));
+    if (fixture->options->precision == SDS_FLOAT32)
+        TRY(ALLOCATE(fixture->narrow, most));
+    const size_t value_bytes = fixture->narrow ? sizeof(float) : sizeof(double);
+    TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * value_bytes));
+    TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes));
+    TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes));
+    return upload(fixture, fixture->b, b->values, length);
 }
 
 void close_fixture(TimingFixture *fixture)
@@ -84,14 +81,15 @@ void close_fixture(TimingFixture *fixture)
     }
     free(fixture->wide);
     free(fixture->narrow);
+    free_system(&fixture->system);
 }
 
-Status create_fixture_solver(const TimingFixture *fixture, Report *report, SDSSolver **solver)
+Status create_fixture_solver(TimingFixture *fixture, Report *report, SDSSolver **solver)
 {
-    TRY(create_solver(fixture->options, &fixture->system->matrix, fixture->stage->memory,
+    TRY(create_solver(fixture->options, &fixture->system.matrix, fixture->stage->memory,
                       (Refinement){0}, solver));
     TRY(set_refinement(*solver, (Refinement){0}));
-    TRY(exchange_signs(*solver, fixture->system, report));
+    TRY(exchange_signs(*solver, &fixture->system, report));
     return check_library(sds_update(*solver, fixture->values));
 }
 
@@ -104,7 +102,7 @@ static double row_factor(int32_t row, int32_t variant)
 
 Status stage_values(TimingFixture *fixture, int32_t variant)
 {
-    const SparseMatrix *a = &fixture->system->matrix;
+    const SparseMatrix *a = &fixture->system.matrix;
     for (int32_t j = 0; j < a->n; j++)
         for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
             fixture->wide[k] =
@@ -117,7 +115,7 @@ SDSVectors staged_vectors(const TimingFixture *fixture)
     return (SDSVectors){.size = sizeof(SDSVectors),
                         .x = fixture->x,
                         .b = fixture->b,
-                        .count = fixture->system->b.count};
+                        .count = fixture->system.b.count};
 }
 
 Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms)
@@ -126,14 +124,16 @@ Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms)
     return fixture->stage->time(solver, SDS_PHASE_SOLVE, &vectors, ms);
 }
 
-Status staged_error(const TimingFixture *fixture, int32_t count, double *error)
+/* Of the latest solve's first `count` columns. */
+static Status staged_error(const TimingFixture *fixture, int32_t count, double *error)
 {
     TRY(download(fixture, fixture->x, rhs_length(fixture, count)));
-    return backward_error(fixture->system, fixture->wide, count, error);
+    return backward_error(&fixture->system, fixture->wide, count, error);
 }
 
-Status check_refined(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt)
+Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt)
 {
+    TRY(staged_error(fixture, fixture->system.b.count, &attempt->unrefined_error));
     const double enough = acceptable_error(fixture->options->precision) / 10;
     TRY(set_refinement(solver, (Refinement){CHECK_STEPS, enough}));
     TRY(solve_refined(solver, fixture->x, fixture->b, 1, attempt));

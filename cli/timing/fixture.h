@@ -9,18 +9,19 @@
 typedef struct {
     const Options *options;
     const Stage *stage;
-    System *system;
+    System system;
     void *values, *b, *x; /* on the stage */
     double *wide;         /* host scratch space for any of them */
     float *narrow;        /* the same, for single precision */
 } TimingFixture;
 
-/* Gives the system --nrhs columns. Call close_fixture even if this fails. */
-Status open_fixture(const Options *options, System *system, TimingFixture *fixture);
+/* Takes a zeroed fixture whose system has been loaded, and gives that --nrhs columns. Call
+ * close_fixture even if either fails. */
+Status open_fixture(const Options *options, TimingFixture *fixture);
 void close_fixture(TimingFixture *fixture);
 
 /* A solver on the fixture's values, with refinement off and not yet analysed. */
-Status create_fixture_solver(const TimingFixture *fixture, Report *report, SDSSolver **solver);
+Status create_fixture_solver(TimingFixture *fixture, Report *report, SDSSolver **solver);
 
 /* Variant 0 is A. Another is S A S for a diagonal S of powers of two: other values with exactly
  * the same inertia and rounding. */
@@ -30,11 +31,8 @@ Status stage_values(TimingFixture *fixture, int32_t variant);
 SDSVectors staged_vectors(const TimingFixture *fixture);
 Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms);
 
-/* The backward error of the latest solve's first `count` columns, which must be of variant 0. */
-Status staged_error(const TimingFixture *fixture, int32_t count, double *error);
-
-/* Solves the first right-hand side with refinement, for the factor of variant 0. */
-Status check_refined(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);
+/* After a timed solve of variant 0: its error, and that of the first right-hand side refined. */
+Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);
 
 /* Sorts the samples. */
 double median(double *samples, int32_t count);

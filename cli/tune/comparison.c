@@ -12,7 +12,7 @@ static const double sample_ms = 4;
 /* The share by which a single round must miss the bar, beyond the noise, to end a comparison. */
 static const double clear_miss = 0.2;
 
-static Status sample_one(const TimingFixture *fixture, SDSSolver *solver, double *best_ms)
+Status time_step(const TimingFixture *fixture, SDSSolver *solver, double *best_ms)
 {
     const double end = now_ms() + sample_ms;
     *best_ms = INFINITY;
@@ -25,11 +25,11 @@ static Status sample_one(const TimingFixture *fixture, SDSSolver *solver, double
     return STATUS_OK;
 }
 
-static Status sample(const Workload *workload, Contender *contender, double *ms)
+static Status sample(const Workload *workload, Cost cost, Contender *contender, double *ms)
 {
     double logarithms = 0;
     for (int32_t k = 0; k < workload->count; k++) {
-        TRY(sample_one(&workload->subjects[k].fixture, contender->solvers[k], ms));
+        TRY(cost(&workload->subjects[k].fixture, contender->solvers[k], ms));
         logarithms += log(fmax(*ms, 1e-6));
     }
     *ms = exp(logarithms / workload->count);
@@ -63,8 +63,8 @@ static bool is_hopeless(const Contender *holder, double least_ratio, int32_t rou
            least_ratio > bar * noise * (1 + clear_miss / (rounds * rounds));
 }
 
-Status compare_tunings(const Workload *workload, Contender *holder, Contender *challenger,
-                       Verdict *verdict)
+Status compare_tunings(const Workload *workload, Cost cost, Contender *holder,
+                       Contender *challenger, Verdict *verdict)
 {
     Contender *const pair[2] = {holder, challenger};
     const double bar = 1 - workload->options->min_gain / 100.0;
@@ -73,8 +73,8 @@ Status compare_tunings(const Workload *workload, Contender *holder, Contender *c
     for (int32_t round = 0; round < MOST_ROUNDS && !should_stop(); round++) {
         double ms[2] = {0, 0};
         const int first = round % 2;
-        TRY(sample(workload, pair[first], &ms[first]));
-        TRY(sample(workload, pair[1 - first], &ms[1 - first]));
+        TRY(sample(workload, cost, pair[first], &ms[first]));
+        TRY(sample(workload, cost, pair[1 - first], &ms[1 - first]));
         ratios[round] = ms[1] / ms[0];
         if (is_settled(ratios, round + 1, bar, verdict) ||
             is_hopeless(holder, ratios[0], round + 1, bar))

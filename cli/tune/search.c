@@ -14,6 +14,7 @@ enum { BAR_WIDTH = 30 };
 
 typedef struct {
     const Workload *workload;
+    Cost cost;
     Findings *findings;
     Contender holder;
     SDSSolver *probe; /* never analysed: it tells what a tuning resolves to */
@@ -60,7 +61,8 @@ static Status challenge(Search *search, const SDSTuning *tuning, Verdict *verdic
     const bool fit =
         open_contender(search->workload, tuning, &challenger) == STATUS_OK && !challenger.failed;
     const Status status =
-        fit ? compare_tunings(search->workload, &search->holder, &challenger, verdict) : STATUS_OK;
+        fit ? compare_tunings(search->workload, search->cost, &search->holder, &challenger, verdict)
+            : STATUS_OK;
     search->findings->candidates += !should_stop();
     search->findings->dropped += !should_stop() && !fit;
     close_contender(search->workload, verdict->won ? &search->holder : &challenger);
@@ -69,8 +71,7 @@ static Status challenge(Search *search, const SDSTuning *tuning, Verdict *verdic
         search->findings->best = challenger.tuning;
         search->findings->ratio *= verdict->ratio;
     }
-    if (now_ms() - start > search->slowest_ms)
-        search->slowest_ms = now_ms() - start;
+    search->slowest_ms = fmax(search->slowest_ms, now_ms() - start);
     return status;
 }
 
@@ -111,7 +112,7 @@ static bool is_searched(const Search *search, const Knob *knob)
     if (IS_KNOB(knob, threads))
         return !is_set(options, knob->name);
     if (IS_KNOB(knob, solve_columns))
-        return search->workload->subjects[0].system.b.count > 1;
+        return search->workload->subjects[0].fixture.system.b.count > 1;
     if (IS_KNOB(knob, wide_strategy) || IS_KNOB(knob, wide_host_min))
         return options->structure == SDS_SPD;
     return true;
@@ -218,13 +219,12 @@ static Status confirm(Search *search)
 
 static Status find_start(Search *search)
 {
-    const TimingFixture *fixture = &search->workload->subjects[0].fixture;
+    TimingFixture *fixture = &search->workload->subjects[0].fixture;
     Findings *findings = search->findings;
     findings->backend = fixture->stage->memory == SDS_DEVICE ? SDS_BACKEND_CUDA : SDS_BACKEND_CPU;
     findings->defaults.size = sizeof findings->defaults;
     TRY(check_library(sds_default_tuning(findings->backend, &findings->defaults)));
-    Report report = empty_report(fixture->system->path);
-    TRY(create_fixture_solver(fixture, &report, &search->probe));
+    TRY(create_fixture_solver(fixture, &(Report){0}, &search->probe));
     return get_knobs(search->probe, &findings->start);
 }
 
@@ -237,7 +237,7 @@ static Status open_start(Search *search)
     if (search->holder.failed && !should_stop())
         return complain(STATUS_NUMERICAL,
                         "%s: a pivot failed, or the backward error is too large; " NO_ESCALATION,
-                        workload->subjects[search->holder.failed - 1].system.path);
+                        workload->subjects[search->holder.failed - 1].fixture.system.path);
     return STATUS_OK;
 }
 
@@ -257,11 +257,11 @@ static Status run(Search *search)
     return STATUS_OK;
 }
 
-Status search_tunings(const Workload *workload, Findings *findings)
+Status search_tunings(const Workload *workload, Cost cost, Findings *findings)
 {
     *findings = (Findings){.ratio = 1};
-    Search search = {.workload = workload, .findings = findings, .start_ms = now_ms()};
-    catch_stop_signals();
+    Search search = {
+        .workload = workload, .cost = cost, .findings = findings, .start_ms = now_ms()};
     const Status status = run(&search);
     close_contender(workload, &search.holder);
     sds_destroy(search.probe);

@@ -15,4 +15,4 @@ typedef struct {
 } Findings;
 
 /* A signal to stop, or an error on the way, ends it early, with the best so far. */
-Status search_tunings(const Workload *workload, Findings *findings);
+Status search_tunings(const Workload *workload, Cost cost, Findings *findings);

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "output/report_json.h"
 #include "tune/search.h"
+#include "tune/stop.h"
 
 enum { TUNING_TEXT_BYTES = 4096 };
 
@@ -82,7 +83,8 @@ static Status tune(const Options *options, Workload *workload)
 {
     Findings findings;
     TRY(open_workload(options, workload));
-    TRY(search_tunings(workload, &findings));
+    catch_stop_signals();
+    TRY(search_tunings(workload, time_step, &findings));
     TRY(save(options, &findings));
     if (options->json)
         print_findings_json(&findings);

@@ -2,17 +2,16 @@
 #pragma once
 
 #include "timing/fixture.h"
-#include "tune/answer.h"
 
 typedef struct {
-    System system;
     TimingFixture fixture;
     bool has_answer;
-    Answer answer; /* of the first contender, which later ones must match */
+    Attempt answer; /* of the first contender, which later ones must match */
 } Subject;
 
 typedef struct {
     const Options *options;
+    SharedInputs shared;
     Subject *subjects;
     int32_t count;
     int32_t *order; /* from --ordering, or NULL */

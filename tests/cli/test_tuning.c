@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "harness.h"
-#include "tune/answer.h"
+#include "timing/answer.h"
 
 FOLDER_SUITE(tuning);
 
@@ -63,14 +63,14 @@ Test(tuning, tune_reads_its_inputs_once)
 
 Test(tuning, a_candidate_must_answer_as_well_as_the_start)
 {
-    const Answer start = {
-        .inertia = {.positive = 2, .negative = 1}, .timed_error = 1e-8, .refinement_steps = 2};
-    Answer worse[] = {start, start, start, start, start, start};
+    const Attempt start = {
+        .inertia = {.positive = 2, .negative = 1}, .unrefined_error = 1e-8, .refinement_steps = 2};
+    Attempt worse[] = {start, start, start, start, start, start};
     worse[0].info = 3;
     worse[1].inertia = (SDSInertia){.positive = 3};
-    worse[2].timed_error = 1e-5;
-    worse[3].timed_error = NAN;
-    worse[4].refined_error = 1e-9;
+    worse[2].unrefined_error = 1e-5;
+    worse[3].unrefined_error = NAN;
+    worse[4].backward_error = 1e-9;
     worse[5].refinement_steps = 6;
     cr_assert(is_as_good(&start, &start, 1e-10));
     for (int k = 0; k < COUNT_OF(worse); k++)
