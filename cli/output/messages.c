@@ -1,5 +1,6 @@
 #include "output/messages.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <string.h>
 

@@ -8,18 +8,12 @@
 enum { CRITICAL_TRACK = 1, DEVICE_TRACK = 2, FIRST_WORKER_TRACK = 3 };
 
 typedef struct {
-    const Profile *profile;
-    bool *is_named; /* for each track of one phase after the other */
-} Content;
-
-/* The writing of one phase. */
-typedef struct {
     Json *json;
-    const char *worker; /* as in Profile */
-    const Phase *phase;
+    const Profile *profile;
+    const Phase *phase; /* that is being written */
     int32_t process;
     int64_t origin; /* the phases follow one another */
-    bool *is_named;
+    bool *is_named; /* for each track of this phase, and then of the next */
 } Writer;
 
 static size_t track_bound(const SDSProfile *trace)
@@ -69,7 +63,7 @@ static int32_t find_track(const Writer *writer, const SDSTask *task, Words *name
         return DEVICE_TRACK;
     }
     if (trace->block_workers == 1) {
-        *name = phrase("[%s %d]", writer->worker, task->worker);
+        *name = phrase("[%s %d]", writer->profile->worker, task->worker);
         return FIRST_WORKER_TRACK + task->worker;
     }
     if (task->worker_count > 1) {
@@ -142,9 +136,10 @@ static void add_critical_path(const Writer *writer)
 
 static void print_trace(FILE *file, const void *argument)
 {
-    const Content *content = argument;
-    const Report *report = content->profile->report;
     Json json = {.file = file};
+    Writer writer = *(const Writer *)argument;
+    writer.json = &json;
+    const Report *report = writer.profile->report;
     json_open(&json, NULL, '{');
     json_text(&json, "displayTimeUnit", "ns");
     json_open(&json, "otherData", '{');
@@ -153,12 +148,8 @@ static void print_trace(FILE *file, const void *argument)
     json_text(&json, "sds", sds_version());
     json_close(&json, '}');
     json_open(&json, "traceEvents", '[');
-    Writer writer = {.json = &json,
-                     .worker = content->profile->worker,
-                     .process = 1,
-                     .is_named = content->is_named};
     for (int k = 0; k < PHASE_COUNT; k++) {
-        writer.phase = &content->profile->phases[k];
+        writer.phase = &writer.profile->phases[k];
         const SDSProfile *trace = writer.phase->trace;
         add_name(&writer, "process_name", 0, writer.phase->name);
         add_critical_path(&writer);
@@ -177,11 +168,10 @@ Status write_trace(const char *path, const Profile *profile)
 {
     const size_t tracks =
         track_bound(profile->phases[0].trace) + track_bound(profile->phases[1].trace);
-    const Content content = {profile, calloc(tracks, sizeof(bool))};
+    Writer writer = {.profile = profile, .process = 1};
+    TRY(ALLOCATE(writer.is_named, tracks));
     FileError error;
-    const Status status = content.is_named
-                              ? check_file(write_file(path, print_trace, &content, &error), &error)
-                              : out_of_memory();
-    free(content.is_named);
-    return status;
+    const bool written = write_file(path, print_trace, &writer, &error);
+    free(writer.is_named);
+    return check_file(written, &error);
 }

@@ -4,20 +4,16 @@
 
 #include "output/messages.h"
 
-static void print_rectangle(FILE *file, Box box, const char *attribute, const char *value)
-{
-    fprintf(file, "<rect x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\" %s=\"%s\"/>\n", box.x, box.y,
-            box.width, box.height, attribute, value);
-}
+#define RECTANGLE "<rect x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\""
 
 void svg_box(FILE *file, Box box, const char *colour)
 {
-    print_rectangle(file, box, "fill", colour);
+    fprintf(file, RECTANGLE " fill=\"%s\"/>\n", box.x, box.y, box.width, box.height, colour);
 }
 
 void svg_outline(FILE *file, Box box, const char *style)
 {
-    print_rectangle(file, box, "class", style);
+    fprintf(file, RECTANGLE " class=\"%s\"/>\n", box.x, box.y, box.width, box.height, style);
 }
 
 void svg_line(FILE *file, double x1, double y1, double x2, double y2, const char *style)
