@@ -1,8 +1,8 @@
-/* SDS on cuSPARSE's descriptors. This header is all there is: link SDS and cuSPARSE.
+/* A header-only adapter from cuSPARSE's descriptors to SDS. Link both SDS and cuSPARSE.
  *
- * The arrays behind the descriptors are in device memory, and the solver runs on CUDA. Each call
- * ends in `cause`, which may be NULL. On failure it receives the message, which for the faults
- * that this header finds is not in sds_error_message. */
+ * The descriptors' arrays must be in device memory, and the solver runs on CUDA. On failure, each
+ * call stores a message in *cause, unless `cause` is NULL. Read that and not sds_error_message,
+ * which does not know of the errors that this header detects. */
 #ifndef SDS_CUSPARSE_H
 #define SDS_CUSPARSE_H
 
@@ -25,7 +25,7 @@ static inline SDSStatus sds_cusparse_pass_(SDSStatus status, const char **cause)
     return status == SDS_OK ? status : sds_cusparse_fail_(status, sds_error_message(), cause);
 }
 
-/* Returns NULL, or why the descriptor does not suit. */
+/* Returns NULL, or the reason why SDS cannot use the descriptor. */
 static inline const char *sds_cusparse_read_(cusparseConstSpMatDescr_t source, SDSMatrix *matrix)
 {
     cusparseFormat_t format;

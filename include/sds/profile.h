@@ -6,8 +6,9 @@
  *         draw(profile->tasks[t]);
  *     sds_destroy_profile(profile);
  *
- * The library owns these structs and may append fields, which is why they hold pointers. Indices
- * start at 0, and rows and columns are in elimination order. Times are nanoseconds. */
+ * The library owns these structs and may append fields, so arrays of them hold pointers. Indices
+ * start at 0, and rows and columns are in elimination order. Times are in nanoseconds.
+ * docs/glossary.md defines front, chain, tile and worker. */
 #ifndef SDS_PROFILE_H
 #define SDS_PROFILE_H
 
@@ -17,10 +18,10 @@
 extern "C" {
 #endif
 
-/* A dense block of L. Its rows are its pivots, which are consecutive, and then its border. */
+/* The columns of L of one supernode. Its rows are its consecutive pivots, then its border. */
 typedef struct {
-    const int32_t *border; /* rows - pivots rows of L, ascending */
-    int64_t zeros;         /* among its entries of L, those that only amalgamation put there */
+    const int32_t *border; /* the indices of the other (rows - pivots) rows, ascending */
+    int64_t zeros;         /* the zeros that amalgamation added to its entries in L */
     int32_t parent;        /* a later front, or -1 at a root */
     int32_t first_pivot, pivots, rows;
 } SDSFront;
@@ -29,33 +30,33 @@ typedef struct {
 typedef enum {
     SDS_TASK_CHAIN = 0,          /* whole fronts, one after another: a subtree or a path */
     SDS_TASK_SINGLE_TILE = 1,    /* a front that is one tile */
-    SDS_TASK_DIAGONAL_TILE = 2,  /* a tile of a larger front that has pivots on its diagonal */
-    SDS_TASK_PANEL_TILE = 3,     /* a tile below such a one */
-    SDS_TASK_UPDATE_TILE = 4,    /* a tile with no pivot column */
+    SDS_TASK_DIAGONAL_TILE = 2,  /* in a larger front, a tile with pivots on its diagonal */
+    SDS_TASK_PANEL_TILE = 3,     /* a tile below a diagonal tile */
+    SDS_TASK_UPDATE_TILE = 4,    /* a tile within the contribution block */
     SDS_TASK_LIBRARY_FRONT = 5,  /* a front that cuSOLVER and cuBLAS factor */
-    SDS_TASK_FORWARD_CHAIN = 6,  /* the sweeps: through whole fronts, */
-    SDS_TASK_FORWARD_BLOCK = 7,  /* or through some rows of a larger one */
-    SDS_TASK_BACKWARD_CHAIN = 8, /* these two also divide by D */
-    SDS_TASK_BACKWARD_BLOCK = 9,
-    SDS_TASK_PERMUTATION = 10 /* rows of b or x, on the CPU; CUDA permutes within its sweeps */
+    SDS_TASK_FORWARD_CHAIN = 6,  /* forward substitution through whole fronts */
+    SDS_TASK_FORWARD_BLOCK = 7,  /* the same through a block of rows of a larger front */
+    SDS_TASK_BACKWARD_CHAIN = 8, /* division by D and back substitution, through whole fronts */
+    SDS_TASK_BACKWARD_BLOCK = 9, /* the same through a block of rows */
+    SDS_TASK_PERMUTATION = 10    /* of rows of b or x; CUDA has no separate task for this */
 } SDSTaskKind;
 
 /* How full a task's vector or warp operations are, counted from the shapes of its fronts and of the
  * kernels. useful / operations is its vectorization intensity, and SDSProfile.lanes the ideal.
- * The other lanes * operations - useful - zeros lanes are idle, or work on padding. */
+ * Lanes that are in neither `useful` nor `zeros` are idle, or work on padding. */
 typedef struct {
-    double operations; /* multiplications, multiply-adds and divisions; 0 for a library's */
-    double useful;     /* their lanes that the factor would need with no amalgamation */
+    double operations; /* multiplications, multiply-adds and divisions; 0 for a library front */
+    double useful;     /* their lanes that would be needed without amalgamation */
     double zeros;      /* their lanes that work on amalgamation's zeros */
-    double gathers;    /* counted apart: operations that move or add values by an index map */
-    double gathered;   /* the values that those move */
+    double gathers;    /* further operations, which move or add values through an index map */
+    double gathered;   /* the number of values that the gathers move */
 } SDSLanes;
 
 typedef struct {
     int64_t start, end; /* from the start of the first task */
-    int64_t waiting;    /* the time between them that went on waiting for other tasks */
-    int64_t critical;   /* its part of the span; 0 off the critical path */
-    double flops;       /* a factorization's add up to the result `flops` */
+    int64_t waiting;    /* how much of that time it waited for other tasks */
+    int64_t critical;   /* its contribution to the span; 0 off the critical path */
+    double flops;       /* in a factorization, these add up to the result `flops` */
     double bytes;       /* of the values that it must read and write, each counted once */
     const SDSLanes *lanes;
     const int32_t *fronts; /* those that it works on, children first */
@@ -83,11 +84,11 @@ typedef struct {
     int32_t lanes;         /* values in a vector, or 32 for a warp */
 } SDSProfile;
 
-/* Does what sds_execute does, with the same bits, and traces it. `phase` is a factorization, or
- * the solve of one right-hand side; with refinement the tasks are those of its last sweeps.
+/* Runs a phase as sds_execute does, with the same bits, and traces it. `phase` is a factorization,
+ * or the solve of one right-hand side. With refinement, only the last step's solve is traced.
  *
- * Allocates, outside `memory_limit`, and waits, so it is refused during a capture. The profile
- * does not depend on the solver, and may outlive it. On failure *profile is NULL. */
+ * Waits, so it is refused during a graph capture. Allocates memory that `memory_limit` does not
+ * count. The profile may outlive the solver. On failure *profile is NULL. */
 SDS_API SDSStatus sds_profile(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
                               SDSProfile **profile);
 

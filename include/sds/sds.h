@@ -12,8 +12,11 @@
  *     sds_destroy(solver);
  *
  * A call that fails returns a status, leaves its cause in sds_error_message and leaves the solver
- * usable. One solver serves one thread at a time; separate solvers may run on separate threads.
- * Set a struct's `size` field to its sizeof: the library reads and writes no further. */
+ * usable. Use a solver from one thread at a time; separate solvers may run on separate threads.
+ * Set a struct's `size` field to its sizeof: the library reads and writes no further.
+ *
+ * SDS does not pivot, and by default checks neither the solution nor the inertia: see
+ * docs/accuracy.md. "Waits" below means that a call on CUDA waits for the solver's stream. */
 #ifndef SDS_SDS_H
 #define SDS_SDS_H
 
@@ -33,7 +36,7 @@ typedef struct SDSSolver SDSSolver;
 typedef enum {
     SDS_OK = 0,
     SDS_ERROR_ARGUMENT = 1,      /* a bad pointer, index, name or value */
-    SDS_ERROR_STATE = 2,         /* a call out of order, or one that waits during a capture */
+    SDS_ERROR_STATE = 2,         /* a call out of order, or one that would wait in a capture */
     SDS_ERROR_MEMORY = 3,        /* too little host or device memory */
     SDS_ERROR_TOO_LARGE = 4,     /* past a limit of the library, or past `memory_limit` */
     SDS_ERROR_NOT_SUPPORTED = 5, /* this build, machine or back end cannot do it */
@@ -41,7 +44,7 @@ typedef enum {
     SDS_ERROR_FAILED_FACTOR = 7, /* a solve after a factorization whose info is not 0 */
     SDS_ERROR_INACCURATE = 8,    /* refinement missed `ir_tol`; x holds its best iterate */
     SDS_ERROR_INTERRUPTED = 9,   /* the caller's callback stopped the analysis */
-    SDS_ERROR_INTERNAL = 10
+    SDS_ERROR_INTERNAL = 10      /* a fault in SDS or in a library that it calls */
 } SDSStatus;
 
 typedef enum {
@@ -63,7 +66,7 @@ typedef enum {
 typedef enum { SDS_CSR = 0, SDS_CSC = 1, SDS_TRIPLETS = 2 } SDSFormat;
 
 /* Which entries are stored. An entry outside a triangular view is an error. A full view needs a
- * symmetric pattern; the values of its lower triangle are the ones read. */
+ * symmetric pattern, and only the values of its lower triangle are read. */
 typedef enum { SDS_LOWER = 0, SDS_UPPER = 1, SDS_FULL = 2 } SDSView;
 
 typedef enum { SDS_HOST = 0, SDS_DEVICE = 1 } SDSMemory;
@@ -85,7 +88,7 @@ typedef struct {
     int32_t base;           /* 0 or 1: the first index and the first offset */
     SDSMemory index_memory; /* where `rows` and `columns` are */
     SDSMemory value_memory; /* where `values` is, and every x and b */
-    int32_t unused; /* Never read. It fills the struct, so that a later field lies past `size`. */
+    int32_t unused; /* Padding, never read. It keeps any future field past today's `size`. */
 } SDSMatrix;
 
 /* Right-hand sides and solutions: `count` columns of n values each. */
@@ -94,7 +97,7 @@ typedef struct {
     void *x;       /* written; may be b itself, with the same leading dimension */
     const void *b; /* read */
     int64_t count;
-    int64_t ldx, ldb; /* values from one column to the next; 0 means n */
+    int64_t ldx, ldb; /* leading dimensions, in values; 0 means n */
 } SDSVectors;
 
 typedef enum {
@@ -112,10 +115,10 @@ typedef struct {
     int64_t positive, negative, zero;
 } SDSInertia;
 
-/* What the last factorization found. The library owns it and may append fields; the parameter
- * `outcome` gives its address in the back end's memory, for kernels that read it with no wait. */
+/* The results of the last factorization. The library owns this and may append fields. The result
+ * `outcome` gives its address in the back end's memory, so that your kernels can read it. */
 typedef struct {
-    int64_t info; /* as sds_get_info; -1 if the kernel stopped making progress, -2 before any */
+    int64_t info; /* as sds_get_info; -1 if the kernel stalled; -2 before any factorization */
     int64_t positive, negative, zero;
     int64_t npivots; /* pivots replaced under `pivot_epsilon` */
 } SDSOutcome;
@@ -130,20 +133,21 @@ typedef struct {
 } SDSAllocator;
 
 /* Checks and copies the pattern. `tuning` may be NULL for the device's defaults. SDS_BACKEND_AUTO
- * takes CUDA where a device can run this build's kernels; the parameter `backend` tells which it
- * took. On failure *solver is NULL. */
+ * chooses CUDA if the current device can run this build's kernels, and otherwise the CPU; the
+ * result `backend` tells which. On failure *solver is NULL. */
 SDS_API SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend backend,
                              const SDSTuning *tuning, SDSSolver **solver);
 
 /* Waits for the solver's `stream`, which must still exist, then frees the solver. Accepts NULL. */
 SDS_API void sds_destroy(SDSSolver *solver);
 
-/* Later analyses, and all that is allocated for them, take their device memory from `allocator`,
- * which is copied. NULL restores cudaMalloc. The CPU back end never calls it. */
+/* From the next analysis on, the solver takes its device memory from `allocator`, which is copied.
+ * NULL restores cudaMalloc. The CPU back end never calls it. */
 SDS_API SDSStatus sds_set_allocator(SDSSolver *solver, const SDSAllocator *allocator);
 
 /* The analysis calls interrupted(context) now and then, on the calling thread, and ends with
- * SDS_ERROR_INTERRUPTED when that returns nonzero. It must not use the solver. NULL removes it. */
+ * SDS_ERROR_INTERRUPTED when that returns nonzero. The callback must not use the solver. NULL
+ * removes it. */
 SDS_API SDSStatus sds_set_interrupt(SDSSolver *solver, int (*interrupted)(void *context),
                                     void *context);
 
@@ -151,12 +155,12 @@ SDS_API SDSStatus sds_set_interrupt(SDSSolver *solver, int (*interrupted)(void *
 SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors);
 
 /* Orders the pattern, plans the work and allocates all memory. Reads no values. Waits.
- * If it fails, an earlier analysis stays in force, and so does its factor. */
+ * Discards any earlier analysis and its factor, unless it fails. */
 SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
-/* Factor the current values; the two calls do the same work. A failed pivot is no error: see
- * sds_get_info. With the default tuning neither allocates. With device values they only enqueue
- * work on `stream`, so keep the values unchanged until that work is done. */
+/* Factor the current values; the two calls do the same work. A failed pivot still returns
+ * SDS_OK: see sds_get_info. With the default tuning neither allocates. With device values they only
+ * enqueue work on `stream`, so keep the values unchanged until that work is done. */
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
 
@@ -164,10 +168,10 @@ SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
  * A captured graph keeps the old address, so capture again. */
 SDS_API SDSStatus sds_update(SDSSolver *solver, const void *values);
 
-/* Solves A x = b; the arguments are those of SDSVectors. Allocates nothing. With device data it
- * only enqueues work, unless `ir_tol` is set. After a failed factorization it returns
- * SDS_ERROR_FAILED_FACTOR, or fills x with NaN where only the device knows of the failure.
- * A b in host memory must be finite. */
+/* Solves A x = b; the arguments are those of SDSVectors. A b in host memory must be finite. With
+ * the default tuning it allocates nothing. With device data it only enqueues work, unless `ir_tol`
+ * is set. After a failed factorization it returns SDS_ERROR_FAILED_FACTOR. But if it only enqueues
+ * work, and `info` has not been read, it returns SDS_OK and fills x with NaN. */
 SDS_API SDSStatus sds_solve(SDSSolver *solver, void *x, const void *b, int64_t count, int64_t ldx,
                             int64_t ldb);
 
@@ -181,16 +185,16 @@ SDS_API SDSStatus sds_multiply(SDSSolver *solver, void *y, double alpha, const v
  * pivot or its reciprocal is not finite or, for SDS_SPD, it is not positive. Waits. */
 SDS_API SDSStatus sds_get_info(SDSSolver *solver, int64_t *info);
 
-/* The inertia of what the last factorization factored, shifts and rounding included. The result
- * `pivot_growth` shows when rounding may have changed it (docs/embedding.md). Waits. */
+/* Counts the signs of the last factorization's pivots. Shifts and rounding can make these differ
+ * from the inertia of your matrix: docs/accuracy.md says when to trust them. Waits. */
 SDS_API SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia);
 
 /* Set or read a parameter, a result or a field of SDSTuning by name (docs/parameters.md).
  *
  * `values` is a host array of `count` elements of `type`, copied during the call. Numbers convert
- * between types where the value fits. A single number can also go as SDS_TEXT: `values` is then
+ * between types where the value fits. A single number may also be SDS_TEXT: `values` is then
  * the string, and `count` is ignored when setting and is the buffer's size when reading.
- * Setting may allocate what a feature needs. Reading a numeric result waits. */
+ * Turning on a feature may allocate. Reading a result of a factorization or solve waits. */
 SDS_API SDSStatus sds_set_param(SDSSolver *solver, const char *name, SDSType type,
                                 const void *values, int64_t count);
 SDS_API SDSStatus sds_get_param(SDSSolver *solver, const char *name, SDSType type, void *values,
@@ -226,8 +230,8 @@ SDS_API const SDSTuningField *sds_tuning_field(int32_t index);
  * SDS_BACKEND_AUTO if it names none; `backend` may be NULL. On failure both are unchanged. */
 SDS_API SDSStatus sds_load_tuning(const char *path, SDSTuning *tuning, SDSBackend *backend);
 
-/* Writes a tuning file's text, with the back end and each field unless automatic, into `size`
- * bytes. */
+/* Writes the text of a tuning file into a buffer of `size` bytes. It leaves out automatic fields,
+ * and the back end if that is SDS_BACKEND_AUTO. */
 SDS_API SDSStatus sds_format_tuning(const SDSTuning *tuning, SDSBackend backend, char *text,
                                     size_t size);
 

@@ -1,4 +1,4 @@
-/* Every performance knob of SDS. Included by sds.h. */
+/* The performance settings of SDS. Included by sds.h. */
 #ifndef SDS_TUNING_H
 #define SDS_TUNING_H
 
@@ -7,10 +7,12 @@
 
 #define SDS_AUTOMATIC (-1)
 
-/* Hints that change the speed and the rounding, never what is correct. The analysis reads them.
- * Only a small spin_cap can make a call fail, with SDS_ERROR_DEVICE.
- * Start from sds_default_tuning. SDS_AUTOMATIC in any field means its default.
- * bench/ARCH-TUNING.md gives each field's range and meaning. */
+/* Start from sds_default_tuning. SDS_AUTOMATIC in any field means its default. The analysis reads
+ * the fields, and bench/ARCH-TUNING.md gives the range and meaning of each.
+ *
+ * Many fields change the rounding as well as the speed. Without pivoting, that can decide whether a
+ * pivot fails, how accurate x is, and the inertia of an ill-conditioned matrix. Too small a
+ * spin_cap makes calls fail with SDS_ERROR_DEVICE. */
 typedef struct {
     size_t size;
 
@@ -61,11 +63,11 @@ typedef struct {
 } SDSTuning;
 
 typedef enum {
-    /* Timing a refactorization and a solve there tells the field's best value. A safeguard or a
-     * matter of policy has neither. */
+    /* A tuner can choose the field by timing a refactorization and a solve on that back end.
+     * Fields that timing cannot decide, such as spin_cap and cpu_idle_us, have neither trait. */
     SDS_TUNED_ON_CPU = 1,
     SDS_TUNED_ON_CUDA = 2,
-    SDS_ONLY_ORDERS = 4 /* nothing but the reordering reads it */
+    SDS_ONLY_ORDERS = 4 /* only the reordering reads the field */
 } SDSTuningTrait;
 
 /* One int32_t field of SDSTuning. The library owns this description, and may append to it. */
