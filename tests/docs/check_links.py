@@ -27,7 +27,7 @@ def is_valid(page: Path, path: str, anchor: str) -> bool:
 
 
 def main() -> int:
-    links = [(page, *link) for page in pages() for link in LINK.findall(prose(page))]
+    links = [(page, link[1], link[2]) for page in pages() for link in LINK.finditer(prose(page))]
     broken = [link for link in links if not is_valid(*link)]
     for page, path, anchor in broken:
         print(f"{page.relative_to(ROOT)}: broken link to {path}#{anchor}".rstrip("#"))
