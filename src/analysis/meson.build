@@ -1,8 +1,18 @@
 common_sources += files('amalgamation.c', 'elimination_tree.c', 'fronts.c', 'pattern.c',
-                        'ordering/dissection.c', 'ordering/halves.c', 'ordering/jobs.c',
-                        'ordering/libraries.c', 'ordering/ordering.c',
-                        'ordering/prediction.c', 'ordering/reduction.c',
-                        'ordering/sandbox.c', 'ordering/search.c', 'ordering/separator.c')
+                        'ordering/dissection.c', 'ordering/halves.c', 'ordering/isolation.c',
+                        'ordering/jobs.c', 'ordering/libraries.c', 'ordering/namespace.c',
+                        'ordering/ordering.c', 'ordering/prediction.c', 'ordering/reduction.c',
+                        'ordering/search.c', 'ordering/separator.c')
+
+# A library for METIS's namespace takes none of the build's flags: no sanitizer or profiler has its
+# runtime there. The stand-ins bring libm along, since some builds of METIS do not link it.
+compile_for_namespace = [cc.cmd_array(), '-std=c11', '-O2', '-Wall', '-Wextra', '-ffreestanding',
+                         '-fPIC', '-shared', '-s', '@INPUT@', '-o', '@OUTPUT@']
+stand_ins = custom_target(input: 'ordering/stand_ins.c', output: 'stand_ins.so',
+                          depend_files: 'ordering/namespace.h',
+                          command: [compile_for_namespace, '-Wl,--no-as-needed', '-lm'])
+common_sources += custom_target(input: stand_ins, output: 'stand_ins_bytes.h', capture: true,
+  command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed -E "s/[0-9]+/&,/g"', '@INPUT@'])
 
 # Before version 7, SuiteSparse has no pkg-config files.
 foreach name : ['AMD', 'CAMD']

@@ -25,3 +25,10 @@ typedef struct {
 /* Fills order[0 .. n): order[k] is the column eliminated k-th. *used is never ORDERING_AUTO. */
 SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, int32_t *order,
                     OrderingMethod *used);
+
+/* The METIS that this process's orderings use. Once it is not "none", it stays.
+ *   "none"     None has been needed yet.
+ *   "private"  A copy that touches nothing of the host's.
+ *   "shared"   The process's own, since no copy could be loaded. It gives other orders, reports
+ *              failures on stderr, and borrows `random` and two signal handlers while it runs. */
+const char *sds_metis_mode(void);

@@ -38,7 +38,7 @@ static void order_ring(void *library, int32_t *order)
 }
 
 /* The fallback draws other random numbers, so running out of namespaces would change the order. */
-Test(sandbox, outlasts_many_loads_of_the_library)
+Test(isolation, outlasts_many_loads_of_the_library)
 {
     static int32_t orders[LOADS][RING];
     for (int32_t load = 0; load < LOADS; load++) {

@@ -10,7 +10,7 @@
 #include <suitesparse/camd.h>
 #endif
 
-#include "analysis/ordering/sandbox.h"
+#include "analysis/ordering/isolation.h"
 
 /* A call of METIS, in its own index type. */
 typedef struct {

@@ -16,8 +16,3 @@ typedef int MetisTask(const Metis *metis, void *context);
 
 /* Runs the task, and stops it early if `jobs` have stopped. Any thread may call it at any time. */
 SDSStatus sds_metis_call(Jobs *jobs, MetisTask *task, void *context);
-
-/* The same with the METIS that the process shares, one call at a time: what sds_metis_call falls
- * back on. It restores the host's `random` state and signal handlers afterwards, but a host thread
- * that uses either meanwhile will notice, and METIS reports a failure on stderr. */
-SDSStatus sds_metis_call_shared(MetisTask *task, void *context);

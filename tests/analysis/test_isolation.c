@@ -2,13 +2,32 @@
 #include <criterion/criterion.h>
 #include <criterion/redirect.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-#include "analysis/ordering/sandbox.h"
+#include "analysis/ordering/isolation.h"
 #include "analyze.h"
 
 enum { RING = 300, DRAWS = 8, THREADS = 4 };
+
+/* Loading the private copy starts with memfd_create, where a test can step in. */
+static int32_t loads;
+static bool loading_fails;
+static void (*while_loading)(void);
+
+int memfd_create(const char *name, unsigned flags)
+{
+    loads++;
+    if (while_loading)
+        while_loading();
+    return loading_fails ? -1 : (int)syscall(SYS_memfd_create, name, flags);
+}
 
 static int order_ring(const Metis *metis, void *context)
 {
@@ -26,8 +45,30 @@ static void on_signal(int signal, siginfo_t *info, void *context)
     (void)signal, (void)info, (void)context;
 }
 
-Test(sandbox, the_fallback_restores_random_numbers_and_signals)
+Test(isolation, the_copy_is_loaded_once_and_on_first_need)
 {
+    idx_t order[RING];
+    cr_assert_str_eq(sds_metis_mode(), "none");
+    for (int32_t call = 0; call < 2; call++)
+        ASSERT_OK(sds_metis_call(NULL, order_ring, order));
+    cr_assert_str_eq(sds_metis_mode(), "private");
+    cr_assert_eq(loads, 1);
+}
+
+Test(isolation, a_limit_on_file_sizes_raises_no_signal)
+{
+    idx_t order[RING];
+    struct rlimit limit;
+    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, limit.rlim_max}), 0);
+    const SDSStatus status = sds_metis_call(NULL, order_ring, order);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+    ASSERT_OK(status);
+}
+
+Test(isolation, the_fallback_is_remembered_and_restores_random_numbers_and_signals)
+{
+    loading_fails = true;
     long wanted[DRAWS];
     srandom(7);
     for (int32_t i = 0; i < DRAWS; i++)
@@ -39,13 +80,74 @@ Test(sandbox, the_fallback_restores_random_numbers_and_signals)
     idx_t orders[DRAWS][RING];
     srandom(7);
     for (int32_t i = 0; i < DRAWS; i++) {
-        ASSERT_OK(sds_metis_call_shared(order_ring, orders[i]));
+        ASSERT_OK(sds_metis_call(NULL, order_ring, orders[i]));
         cr_assert_eq(random(), wanted[i]);
         cr_assert_arr_eq(orders[i], orders[0], sizeof orders[0]);
     }
     struct sigaction after;
     sigaction(SIGTERM, NULL, &after);
     cr_assert(after.sa_sigaction == on_signal && after.sa_flags == action.sa_flags);
+    cr_assert_str_eq(sds_metis_mode(), "shared");
+    cr_assert_eq(loads, 1);
+}
+
+static sem_t inside, forking;
+
+static void announce_fork(void)
+{
+    sem_post(&forking);
+}
+
+/* The nap lets a fork that fails to wait go ahead. A sound one passes with or without it. */
+static void stay_for_fork(void)
+{
+    sem_post(&inside);
+    sem_wait(&forking);
+    usleep(50000);
+}
+
+static int order_ring_after_fork(const Metis *metis, void *context)
+{
+    if (loading_fails)
+        stay_for_fork();
+    return order_ring(metis, context);
+}
+
+static void *call_during_fork(void *order)
+{
+    return sds_metis_call(NULL, order_ring_after_fork, order) == SDS_OK ? order : NULL;
+}
+
+static void fork_beside_first_call(const char *mode)
+{
+    idx_t order[RING];
+    pthread_t thread;
+    cr_assert(sem_init(&inside, 0, 0) == 0 && sem_init(&forking, 0, 0) == 0);
+    cr_assert_eq(pthread_atfork(announce_fork, NULL, NULL), 0);
+    cr_assert_eq(pthread_create(&thread, NULL, call_during_fork, order), 0);
+    sem_wait(&inside);
+    const pid_t child = fork();
+    if (child == 0) {
+        alarm(60);
+        const SDSStatus status = sds_metis_call(NULL, order_ring, order);
+        _exit(status != SDS_OK || strcmp(sds_metis_mode(), mode) != 0);
+    }
+    int status = -1;
+    void *result = NULL;
+    cr_assert(waitpid(child, &status, 0) == child && status == 0, "the child's status: %d", status);
+    cr_assert(pthread_join(thread, &result) == 0 && result);
+}
+
+Test(isolation, a_child_forked_while_the_copy_loads_can_order)
+{
+    while_loading = stay_for_fork;
+    fork_beside_first_call("private");
+}
+
+Test(isolation, a_child_forked_while_the_fallback_runs_can_order)
+{
+    loading_fails = true;
+    fork_beside_first_call("shared");
 }
 
 /* METIS answers an unknown option by printing, and returns an error. */
@@ -64,7 +166,7 @@ static SDSStatus run_misuse(Jobs *jobs, Job job)
     return sds_metis_call(jobs, misuse_metis, job.context);
 }
 
-Test(sandbox, a_failure_is_a_status_and_prints_nothing, .init = cr_redirect_stdout)
+Test(isolation, a_failure_is_a_status_and_prints_nothing, .init = cr_redirect_stdout)
 {
     OrderingOptions options = {0};
     ASSERT_OK(sds_team_create(1, 0, &options.team));
@@ -95,7 +197,7 @@ static int draw_a_number(void *context)
     return rand() < 0; // NOLINT(cert-msc30-c,cert-msc50-cpp): this very generator is under test
 }
 
-Test(sandbox, threads_at_once_get_the_serial_order)
+Test(isolation, threads_at_once_get_the_serial_order)
 {
     const TestMatrix matrix = matrix_grid(130, 130, 1);
     Pattern pattern = pattern_of(&matrix);
