@@ -1,6 +1,9 @@
 /* A solver's team of host threads. */
 #pragma once
 
+#include <sched.h>
+#include <stdbool.h>
+
 #include "runtime/status.h"
 
 #ifdef __cplusplus
@@ -9,10 +12,17 @@ extern "C" {
 
 typedef struct Team Team;
 
-/* The processors that this thread's affinity mask and its control group's quota allow. */
+/* Under OMP_PROC_BIND, GNU OpenMP binds the main thread to its first place as it loads. This widens
+ * such a mask to all its places, which lie within what `taskset` or a cpuset gave the process. */
+void sds_widen_openmp_mask(cpu_set_t *mask);
+
+/* The processors that this thread's affinity mask, so widened, and its control group allow. */
 int32_t sds_available_threads(void);
 
-/* A team of `size` workers: the calling thread, and size - 1 threads that sleep once they have been
+/* Of `wanted` workers, those that `ulimit -v` has room for, if they `allocate` or not. */
+int32_t sds_affordable_workers(int32_t wanted, bool allocate);
+
+/* A team of up to `size` workers: the calling thread, and threads that sleep once they have been
  * idle for `idle_us`. The threads start when they are first needed, and take no signals. */
 SDSStatus sds_team_create(int32_t size, int32_t idle_us, Team **team);
 

@@ -122,7 +122,7 @@ SDSStatus sds_jobs_run(const OrderingOptions *options, int32_t workers, Job firs
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
     if (sds_jobs_add(&jobs, first) == SDS_OK)
-        sds_team_run(options->team, workers, work, &jobs);
+        sds_team_run(options->team, sds_affordable_workers(workers, true), work, &jobs);
     sds_pool_free(&jobs.pool);
     pthread_cond_destroy(&jobs.changed);
     pthread_mutex_destroy(&jobs.lock);

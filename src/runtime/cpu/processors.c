@@ -1,9 +1,10 @@
-/* How many processors this thread may use. */
-#include <sched.h>
-#include <stdbool.h>
+/* How many processors, and how much address space, threads may use. */
+#include <dlfcn.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "runtime/integers.h"
@@ -11,15 +12,48 @@
 
 enum { MOST_PROCESSORS = 8192, PATH_BYTES = 1024 };
 
+static void widen_to_places(void *openmp, cpu_set_t *mask)
+{
+    int (*size_of_place)(int place), ids[CPU_SETSIZE];
+    void (*list_place)(int place, int *ids);
+    *(void **)&size_of_place = dlsym(openmp, "omp_get_place_num_procs");
+    *(void **)&list_place = dlsym(openmp, "omp_get_place_proc_ids");
+    cpu_set_t places = {0};
+    for (int place = 0; size_of_place && list_place; place++) {
+        const int size = size_of_place(place); /* 0 after the last */
+        if (size == 0 || size > CPU_SETSIZE)
+            break;
+        list_place(place, ids);
+        for (int i = 0; i < size; i++)
+            CPU_SET(ids[i], &places);
+        if (place == 0 && !CPU_EQUAL(&places, mask))
+            return;
+    }
+    CPU_OR(mask, mask, &places);
+}
+
+void sds_widen_openmp_mask(cpu_set_t *mask)
+{
+    const bool binds =
+        getenv("OMP_PROC_BIND") || getenv("OMP_PLACES") || getenv("GOMP_CPU_AFFINITY");
+    void *openmp = binds ? dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    if (!openmp)
+        return;
+    if (!dlsym(openmp, "kmp_set_defaults")) /* LLVM's, under GNU's name, would bind us if asked. */
+        widen_to_places(openmp, mask);
+    dlclose(openmp);
+}
+
 static int64_t processors_in_mask(void)
 {
     cpu_set_t mask[MOST_PROCESSORS / CPU_SETSIZE];
-    if (sched_getaffinity(0, sizeof mask, mask) == 0)
-        return CPU_COUNT_S(sizeof mask, mask);
-    return sysconf(_SC_NPROCESSORS_ONLN);
+    if (sched_getaffinity(0, sizeof mask, mask) != 0)
+        return sysconf(_SC_NPROCESSORS_ONLN);
+    sds_widen_openmp_mask(mask);
+    return CPU_COUNT_S(sizeof mask, mask);
 }
 
-/* Reads up to two numbers from a control group's file. One that is absent, or "max", reads as 0. */
+/* Reads up to two numbers from a kernel's file. One that is absent, or "max", reads as 0. */
 static void read_numbers(const char *root, const char *group, const char *name, int64_t numbers[2])
 {
     char text[2 * PATH_BYTES];
@@ -95,4 +129,23 @@ static int64_t processors_in_quota(void)
 int32_t sds_available_threads(void)
 {
     return (int32_t)greater(1, lesser(processors_in_mask(), processors_in_quota()));
+}
+
+/* The threads may take an eighth of what is left for stacks, and another for arenas. */
+int32_t sds_affordable_workers(int32_t wanted, bool allocate)
+{
+    enum { ARENA_BYTES = 64 << 20 }; /* glibc maps one, for good, at a thread's first malloc. */
+    struct rlimit limit;
+    if (wanted <= 1 || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur > INT64_MAX)
+        return wanted;
+    pthread_attr_t defaults;
+    size_t stack_bytes = 1;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &stack_bytes);
+    pthread_attr_destroy(&defaults);
+    const int64_t bytes = allocate ? ARENA_BYTES : (int64_t)stack_bytes;
+    int64_t pages[2]; /* mapped, and resident */
+    read_numbers("/proc", "/self", "statm", pages);
+    const int64_t left = (int64_t)limit.rlim_cur - pages[0] * sysconf(_SC_PAGESIZE);
+    return (int32_t)lesser(wanted, 1 + greater(0, left) / 8 / bytes);
 }

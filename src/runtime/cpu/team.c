@@ -29,7 +29,8 @@ struct Team {
     int32_t started; /* workers, with the caller */
     pid_t process;   /* that started the threads; a forked child has none of them */
     int avoided;     /* the processor that the threads keep off, or -1 */
-    Member *members; /* by worker; the caller's is unused */
+    cpu_set_t first_mask, widened_mask; /* of the thread that made the team */
+    Member *members;                    /* by worker; the caller's is unused */
     void (*job)(void *context, int32_t worker);
     void *context;
 };
@@ -131,11 +132,14 @@ SDSStatus sds_team_create(int32_t size, int32_t idle_us, Team **team)
         return status;
     }
     *made = (Team){.pool = pool,
-                   .size = size,
+                   .size = sds_affordable_workers(size, false),
                    .idle_us = idle_us,
                    .started = 1,
                    .avoided = -1,
                    .members = members};
+    (void)sched_getaffinity(0, sizeof made->first_mask, &made->first_mask);
+    made->widened_mask = made->first_mask;
+    sds_widen_openmp_mask(&made->widened_mask);
     *team = made;
     return SDS_OK;
 }
@@ -182,10 +186,12 @@ static void avoid_callers_processor(Team *team)
         return;
     team->avoided = processor;
     cpu_set_t mask;
-    if (processor < 0 || sched_getaffinity(0, sizeof mask, &mask) != 0 ||
-        CPU_COUNT(&mask) < team->started)
+    if (processor < 0 || sched_getaffinity(0, sizeof mask, &mask) != 0)
         return;
-    CPU_CLR(processor, &mask);
+    if (CPU_EQUAL(&mask, &team->first_mask))
+        mask = team->widened_mask;
+    if (CPU_COUNT(&mask) >= team->started)
+        CPU_CLR(processor, &mask);
     for (int32_t worker = 1; worker < team->started; worker++)
         (void)pthread_setaffinity_np(team->members[worker].thread, sizeof mask, &mask);
 }
