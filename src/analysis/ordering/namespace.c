@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && defined(__LP64__) && (defined(__x86_64__) || defined(__aarch64__))
 /* The shared library that the build makes of stand_ins.c. Embedded, it goes wherever SDS goes. */
 static const unsigned char stand_ins[] = {
 #include "stand_ins_bytes.h"
@@ -35,23 +35,32 @@ static void *open_namespace(void)
     return first;
 }
 
+/* The very METIS that `object` was linked with, whatever other the host has; NULL if static. */
+static void *open_linked_metis(const struct link_map *object)
+{
+    const char *names = NULL; /* On these processors glibc has made the address absolute. */
+    for (const Elf64_Dyn *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB)
+            memcpy(&names, &entry->d_un.d_ptr, sizeof names);
+    for (const Elf64_Dyn *entry = object->l_ld; names && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED && strstr(names + entry->d_un.d_val, "libmetis"))
+            return dlopen(names + entry->d_un.d_val, RTLD_LAZY | RTLD_NOLOAD);
+    return NULL;
+}
+
 void *sds_load_private_metis(Hooks hooks)
 {
-    /* Our own handle leads to the METIS that we were linked with, whatever other the host has. */
-    Dl_info found;
-    const struct link_map *object;
-    void *self = dladdr1(stand_ins, &found, (void **)&object, RTLD_DL_LINKMAP)
-                     ? dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)
-                     : NULL;
-    if (!self || !dladdr(dlsym(self, "METIS_NodeND"), &found) ||
-        !strstr(basename(found.dli_fname), "libmetis"))
+    const struct link_map *self, *linked;
+    if (!dladdr1(stand_ins, &(Dl_info){0}, (void **)&self, RTLD_DL_LINKMAP))
         return NULL;
+    (void)dlopen(self->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    void *shared = open_linked_metis(self), *first = shared ? open_namespace() : NULL;
     Lmid_t id;
-    void *first = open_namespace();
-    if (!first || dlinfo(first, RTLD_DI_LMID, &id) != 0)
+    if (!first || dlinfo(first, RTLD_DI_LMID, &id) != 0 ||
+        dlinfo(shared, RTLD_DI_LINKMAP, (void *)&linked) != 0)
         return NULL;
     *(Hooks *)dlsym(first, "sds_hooks") = hooks;
-    void *metis = dlmopen(id, found.dli_fname, RTLD_NOW);
+    void *metis = dlmopen(id, linked->l_name, RTLD_NOW);
     if (!metis)
         dlclose(first);
     return metis;
