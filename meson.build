@@ -1,5 +1,6 @@
 project('sds', 'c', version: '0.1.0', license: 'MIT', meson_version: '>=0.61',
-        default_options: ['buildtype=release', 'c_std=c11', 'cpp_std=c++17', 'warning_level=2'])
+        default_options: ['buildtype=release', 'b_ndebug=if-release', 'c_std=c11', 'cpp_std=c++17',
+                          'warning_level=2'])
 
 cc = meson.get_compiler('c')
 add_project_arguments('-D_GNU_SOURCE', language: 'c')

@@ -69,8 +69,8 @@ configure_instrumented() {
     fi
     [[ $1 != clang-address ]] || flags+=" -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
     install_packages "${test_packages[@]}" "${packages[@]}"
-    CC=$c CXX=$cpp configure "$build-$1" "${options[@]}" -Db_lundef=false -Dcuda=disabled \
-        -Dtests=enabled -Dwerror=true "-Dc_args=$flags" "-Dcpp_args=$flags"
+    CC=$c CXX=$cpp configure "$build-$1" "${options[@]}" -Db_lundef=false -Db_ndebug=false \
+        -Dcuda=disabled -Dtests=enabled -Dwerror=true "-Dc_args=$flags" "-Dcpp_args=$flags"
 }
 
 # run_tests FOLDER [OPTION...]: runs Meson's tests, then shows what each Criterion program counted.

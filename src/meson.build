@@ -11,9 +11,32 @@ cuda_host_sources = []   # C that only a build with CUDA has
 cuda_kernel_sources = [] # .cu files
 
 # The layers, lowest first. A folder includes only itself and earlier ones (scripts/check-includes).
-layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'fused', 'solve', 'engine', 'api']
+layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'factor', 'fused', 'solve', 'api']
 foreach layer : layers
   subdir(layer)
+endforeach
+
+# The CPU's kernels are compiled for each instruction set and value type; launch.c chooses.
+cpu_instruction_sets = {'portable': ['-DVECTOR_BYTES=16']}
+if host_machine.cpu_family() == 'x86_64'
+  cpu_instruction_sets += {'avx2': ['-DVECTOR_BYTES=32', '-mavx2', '-mfma'],
+                           'avx512': ['-DVECTOR_BYTES=64', '-mavx512f', '-mfma']}
+endif
+
+# Their loops are unrolled by pragmas, so -O3 would only double the time that they take to compile.
+cpu_kernel_options = get_option('optimization') == '3' ? ['optimization=2'] : []
+if get_option('b_sanitize') != 'none'
+  cpu_kernel_options = ['optimization=0'] # Unrolled with every check, a file takes clang minutes.
+endif
+foreach isa, isa_arguments : cpu_instruction_sets
+  foreach type : ['double', 'float']
+    variant = isa + '_' + type
+    common_libraries += static_library(
+      'sds_' + variant, cpu_kernel_sources,
+      c_args: isa_arguments + ['-ffp-contract=fast', '-DREAL=' + type, '-DVARIANT=' + variant],
+      override_options: cpu_kernel_options, include_directories: library_includes,
+      gnu_symbol_visibility: 'hidden', pic: true)
+  endforeach
 endforeach
 
 sds_common = static_library('sds_common', common_sources, link_whole: common_libraries,
@@ -45,6 +68,9 @@ if with_cuda
   backend_sources = [cuda_host_sources, dense_library_sources,
                      compile_cuda.process(cuda_kernel_sources)]
   backend_arguments = ['-DSDS_WITH_CUDA']
+  if cc.check_header('cusolverDn.h', args: cuda_include_arguments)
+    backend_arguments += '-DSDS_WITH_DENSE_LIBRARIES'
+  endif
 endif
 
 sds_libraries = both_libraries('sds', api_sources, backend_sources, link_whole: sds_common,

@@ -18,7 +18,7 @@ host_only = ['--filter', '*/!(*_cuda)']
 subdir('emulator')
 subdir('support')
 
-foreach folder : ['analysis', 'api', 'cli', 'engines', 'fuzz', 'guest', 'memory', 'plan', 'profile']
+foreach folder : ['analysis', 'api', 'cli', 'backends', 'fuzz', 'guest', 'memory', 'plan', 'profile']
   subdir(folder)
 endforeach
 subdir('docs')
@@ -30,7 +30,7 @@ cli_arguments = ['-DSDS_PROGRAM="@0@"'.format(sds_program.full_path())]
 
 # The tests whose names end in _cuda run twice: in the suite `cuda` on a device, if there is one,
 # and in the suite `emulated` on the emulator. All others are in the suite `host`.
-foreach name : ['analysis', 'api', 'cli', 'engines', 'guest', 'plan', 'profile']
+foreach name : ['analysis', 'api', 'cli', 'backends', 'guest', 'plan', 'profile']
   needs = [criterion, get_variable(name + '_test_dependencies', [])]
   objects = static_library(name + '_tests', get_variable(name + '_tests'),
                            include_directories: test_includes,
@@ -41,7 +41,7 @@ foreach name : ['analysis', 'api', 'cli', 'engines', 'guest', 'plan', 'profile']
        depends: name == 'cli' ? sds_program : [])
   if name == 'cli' # it runs the program, which has no emulated build
     test('cli-cuda', program, args: cuda_only, suite: 'cuda', timeout: 300, depends: sds_program)
-  elif name in ['api', 'engines', 'guest', 'profile']
+  elif name in ['api', 'backends', 'guest', 'profile']
     emulated = executable('test-' + name + '-emulated', get_variable(name + '_emulated_tests', []),
                           link_whole: objects, dependencies: [on_emulator, needs])
     test(name + '-cuda', program, args: cuda_only, suite: 'cuda', timeout: 300)

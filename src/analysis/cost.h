@@ -5,7 +5,8 @@
 #include <stdint.h>
 
 /* On the critical path, with workers to spare. Each pivot waits for the one before it, and each
- * level of the tree for a handover, which is dearer where several workers share the front. */
+ * level of the tree for a synchronization, which is dearer where several workers share the front.
+ */
 enum { PIVOT_LATENCY = 200, WHOLE_FRONT_LATENCY = 3000, SPLIT_FRONT_LATENCY = 10000 };
 
 /* What a split front spends on a child's update, and on each of its rows. */

@@ -1,5 +1,7 @@
 #include "analysis/fronts.h"
 
+#include <assert.h>
+
 #include "analysis/amalgamation.h"
 #include "analysis/arrays.h"
 #include "analysis/cost.h"
@@ -125,6 +127,9 @@ static SDSStatus fill_fronts(const Pattern *pattern, Pool *scratch, FrontTree *t
     tree->entry_source = POOL_ARRAY(pool, int32_t, entries);
     SDS_TRY(pool->status);
     place_entries(pattern, position, open, front_of, edges, tree);
+    for (int32_t front = 0; front < tree->count; front++)
+        assert(open[front].next_slot == tree->border_start[front + 1] &&
+               (tree->parent[front] == NO_FRONT) == (front_border(tree, front) == 0));
     return SDS_OK;
 }
 

@@ -7,8 +7,7 @@
  * Workers draw tasks in order, and a task depends only on earlier ones (or, within a bundle, on
  * earlier chains). Each front may have these counters, which start at zero:
  *
- *   arrivals   Raised by each task that has finished its part of a child's update: by the last
- *              front of a chain, and by each tile or block that holds a part of the border.
+ *   arrivals   Raised by the tasks that hold a part of a child's update; `signals` lists them.
  *              Nothing reads the children's updates, or writes the front's own, until it has
  *              reached `expected`.
  *   progress   One for each block of a split front. The back end counts finished panels there.
@@ -31,13 +30,17 @@ typedef struct PlanRules {
     int32_t workers;        /* that run chains at the same time */
     int32_t bundle_workers; /* that share one ticket: the warps of a block, or 1 */
     int32_t parallelism;    /* chains wanted for each worker */
-    double handover_cost;   /* from a signal until its waiter goes on */
+    double sync_cost;       /* of a synchronization: from a signal until its waiter goes on */
     int64_t stack_limit;    /* the values that a worker's private stack may hold */
-    const bool *must_split; /* for each front, whatever is_whole says; may be NULL */
 
-    /* Past this many handovers' worth of work, saving one more handover no longer pays for tying a
-     * worker to the wait for a front's other children. */
+    /* A chain that costs more than this many synchronizations ends rather than wait for a front's
+     * other children. */
     int32_t path_budget;
+
+    /* For each front, or NULL: whether it is left to a second run of the tasks. So is the parent of
+     * such a top front. The first run takes a forest whose roots have borders, and signals none of
+     * them. Top fronts are split, and their tasks come last, front by front. */
+    const bool *is_top;
 
     const void *context; /* for the functions below */
     bool (*is_whole)(const struct PlanRules *rules, int32_t pivots, int32_t rows);
@@ -81,7 +84,12 @@ typedef struct {
     int32_t *chain_fronts;
 
     int32_t task_count;
-    Task *tasks; /* the longest way to the root first */
+    int32_t first_top_task; /* task_count if there is none */
+    Task *tasks;            /* the longest way to the root first */
+
+    /* A slot is a chain or, after those, a task. By slot: the `arrivals` that it raises when it
+     * ends, or NO_COUNTER. */
+    int32_t *signals;
 
     int32_t counter_count;
     int64_t arena_size, stack_size; /* in values */
@@ -90,6 +98,16 @@ typedef struct {
 
 /* On failure the plan is empty. Free it through its pool. */
 SDSStatus sds_plan_build(const FrontTree *tree, const PlanRules *rules, Plan *plan);
+
+static inline int32_t slot_of_task(const Plan *plan, int32_t task)
+{
+    return plan->chain_count + task;
+}
+
+static inline int32_t last_front_of(const Plan *plan, int32_t chain)
+{
+    return plan->chain_fronts[plan->chain_start[chain + 1] - 1];
+}
 
 static inline int32_t blocks_of(int32_t rows, int32_t block_rows)
 {

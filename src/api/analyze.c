@@ -2,6 +2,8 @@
 #include <inttypes.h>
 
 #include "api/checks.h"
+#include "api/features.h"
+#include "api/settings.h"
 #include "tuning/tuning.h"
 
 static SDSStatus check_interrupt(const SDSSolver *solver)
@@ -29,7 +31,7 @@ static SDSStatus reorder(const SDSSolver *solver, const Analysis *analysis, Reor
     const OrderingOptions options = {.method = solver->settings.reordering_alg,
                                      .for_gpu = solver->backend->is_device,
                                      .tuning = &analysis->tuning,
-                                     .team = analysis->team,
+                                     .team = analysis->on.team,
                                      .interrupted = solver->interrupted,
                                      .interrupt_context = solver->interrupt_context};
     OrderingMethod used = ORDERING_AUTO;
@@ -38,23 +40,70 @@ static SDSStatus reorder(const SDSSolver *solver, const Analysis *analysis, Reor
     return SDS_OK;
 }
 
-static SDSStatus allocate_factor(const SDSSolver *solver, Analysis *analysis)
+static SDSStatus find_lasting_memory(const SDSSolver *solver, Analysis *analysis)
 {
-    SDS_TRY(sds_workspace_provide(solver, analysis, sds_features_for(solver, &solver->settings),
-                                  "the analysis"));
-    const EngineInputs inputs = {.tree = &analysis->tree,
-                                 .tuning = &analysis->tuning,
-                                 .value_type = solver->value_type,
-                                 .must_be_positive = solver->structure == SDS_SPD,
-                                 .space = &analysis->work.source.space,
-                                 .memory_limit = sds_memory_left(solver, analysis),
-                                 .team = analysis->team,
-                                 .device = device_or_null(solver->backend, &solver->device),
-                                 .stream = solver->settings.stream};
-    Engine *engine = NULL;
-    SDS_TRY(solver->backend->engine->create(&inputs, &engine));
-    analysis->engine = engine;
-    return solver->backend->wait(inputs.stream);
+    const SDSAllocator *wanted = &analysis->budget.allocator;
+    analysis->lasting = solver->lasting;
+    if (solver->lasting && memcmp(wanted, &solver->lasting->budget.allocator, sizeof *wanted) == 0)
+        return SDS_OK;
+    Pool host = {0};
+    LastingMemory *lasting = analysis->lasting = POOL_ARRAY(&host, LastingMemory, 1);
+    SDS_TRY(host.status);
+    *lasting = (LastingMemory){.host = host, .pool.space = &lasting->budget.space};
+    sds_budget_open(&lasting->budget, solver->backend->space, *wanted, 0);
+    lasting->record = POOL_ARRAY(&lasting->pool, FactorRecord, 1);
+    return lasting->pool.status;
+}
+
+static SDSStatus check_room(const SDSSolver *solver, Analysis *analysis, int64_t values)
+{
+    sds_update_budget(solver, analysis);
+    return sds_budget_check(&analysis->budget,
+                            (double)values * (double)real_bytes(solver->value_type),
+                            "the factorization");
+}
+
+/* A factor that cannot fit is refused before the work of planning it. */
+static SDSStatus plan_passes(const SDSSolver *solver, Analysis *analysis)
+{
+    Pass **passes = analysis->passes;
+    SDS_TRY(check_room(solver, analysis, analysis->tree.lu_nnz));
+    for (PassKind kind = 0; kind < PASS_COUNT; kind++)
+        SDS_TRY(sds_pass_create((Pass){.methods = solver->backend->passes[kind],
+                                       .on = &analysis->on,
+                                       .tree = &analysis->tree,
+                                       .must_be_positive = solver->structure == SDS_SPD,
+                                       .factorization = passes[PASS_FACTORIZATION]},
+                                &passes[kind]));
+    return check_room(solver, analysis,
+                      passes[PASS_FACTORIZATION]->factor_values +
+                          sds_workspace_scratch_values(passes));
+}
+
+static SDSStatus make_objects(const SDSSolver *solver, Analysis *analysis)
+{
+    const Backend *backend = solver->backend;
+    const Executor *on = &analysis->on;
+    SDS_TRY(find_lasting_memory(solver, analysis));
+    FactorRecord *record = analysis->lasting->record;
+    SDS_TRY(plan_passes(solver, analysis));
+    SDS_TRY(sds_workspace_open(&analysis->work, analysis->passes));
+    sds_update_budget(solver, analysis);
+    analysis->matrix =
+        (Matrix){.on = on,
+                 .operations = on->value_type == SDS_FLOAT32 ? backend->float32 : backend->float64,
+                 .pattern = &solver->pattern,
+                 .given = solver->values,
+                 .is_staged = backend->is_device && solver->value_memory == SDS_HOST};
+    SDS_TRY(sds_matrix_open(&analysis->matrix, &solver->settings.perturbation));
+    SDS_TRY(open_fused_factor(&analysis->fused, &backend->fused, &analysis->work, record));
+    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, &analysis->fused.factor));
+    SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, &solver->settings),
+                                 "the analysis"));
+    /* Last, since an earlier factor may share the record. */
+    const FactorRecord no_factor = {.outcome.info = INFO_NOT_FACTORED};
+    SDS_TRY(on->space->upload(record, &no_factor, sizeof no_factor, on->stream));
+    return on->space->wait(on->stream);
 }
 
 /* Adds to the message what the caller needs in order to act on it. */
@@ -63,9 +112,9 @@ static SDSStatus explain(const SDSSolver *solver, const Analysis *analysis, SDSS
     if (status == SDS_ERROR_TOO_LARGE || status == SDS_ERROR_MEMORY)
         sds_set_message("%s; L has %" PRId64 " entries", sds_error_message(),
                         analysis->tree.lu_nnz);
-    if (status == SDS_ERROR_TOO_LARGE && analysis->work.memory_limit > 0)
+    if (status == SDS_ERROR_TOO_LARGE && analysis->budget.limit > 0)
         sds_set_message("%s, and memory_limit is %" PRId64, sds_error_message(),
-                        analysis->work.memory_limit);
+                        analysis->budget.limit);
     if (status != SDS_OK && solver->chose_backend && solver->backend->is_device)
         sds_set_message("%s. The CUDA back end (%s) was chosen automatically; ask for the CPU back "
                         "end to do without it",
@@ -80,30 +129,72 @@ static SDSStatus factor_symbolically(const SDSSolver *solver, const Reordering *
     SDS_TRY(
         sds_fronts_build(&solver->pattern, reordering->order, &analysis->tuning, &analysis->tree));
     SDS_TRY(check_interrupt(solver));
-    return explain(solver, analysis, allocate_factor(solver, analysis));
+    return explain(solver, analysis, make_objects(solver, analysis));
 }
 
-void sds_analysis_destroy(const SDSSolver *solver, Analysis *analysis)
+/* Spares the team and the lasting memory if the solver has them. Accepts NULL. */
+static void destroy_analysis(const SDSSolver *solver, Analysis *analysis)
 {
     if (!analysis)
         return;
-    if (analysis->work.present && !solver->backend->is_capturing(solver->settings.stream))
-        (void)solver->backend->wait(solver->settings.stream);
-    solver->backend->engine->destroy(analysis->engine);
+    if (analysis->lasting && !is_capturing(solver))
+        (void)solver->backend->space->wait(solver->settings.stream);
+    sds_pool_free(&analysis->solve.pool);
+    sds_pool_free(&analysis->fused.factor.pool);
+    sds_pool_free(&analysis->matrix.pool);
     sds_workspace_close(&analysis->work);
+    for (PassKind kind = 0; kind < PASS_COUNT; kind++)
+        sds_pass_destroy(analysis->passes[kind]);
     sds_pool_free(&analysis->tree.pool);
-    sds_team_destroy(analysis->team);
-    Pool pool = analysis->pool;
-    sds_pool_free(&pool);
+    if (analysis->on.team != solver->team)
+        sds_team_destroy(analysis->on.team);
+    if (analysis->lasting && analysis->lasting != solver->lasting) {
+        sds_pool_free(&analysis->lasting->pool);
+        sds_pool_free_with_owner(analysis->lasting->host);
+    }
+    sds_pool_free_with_owner(analysis->pool);
+}
+
+/* `next` may be NULL. */
+static void replace_analysis(SDSSolver *solver, Analysis *next)
+{
+    Analysis *earlier = solver->analysis;
+    solver->analysis = next;
+    solver->team = next ? next->on.team : NULL;
+    solver->lasting = next ? next->lasting : NULL;
+    destroy_analysis(solver, earlier);
+}
+
+void sds_forget_analysis(SDSSolver *solver)
+{
+    replace_analysis(solver, NULL);
+}
+
+static SDSStatus set_up_executor(const SDSSolver *solver, Analysis *analysis)
+{
+    const Backend *backend = solver->backend;
+    const SDSTuning *tuning = &analysis->tuning;
+    sds_budget_open(&analysis->budget, backend->space,
+                    backend->is_device ? solver->allocator : (SDSAllocator){0},
+                    solver->settings.memory_limit);
+    analysis->on = (Executor){.n = solver->pattern.n,
+                              .value_type = solver->value_type,
+                              .tuning = tuning,
+                              .space = &analysis->budget.space,
+                              .team = solver->team,
+                              .device = device_or_null(backend, &solver->device),
+                              .stream = solver->settings.stream};
+    sds_tuning_resolve(&analysis->tuning, analysis->on.device);
+    if (solver->team && tuning->threads == solver->analysis->tuning.threads &&
+        tuning->cpu_idle_us == solver->analysis->tuning.cpu_idle_us)
+        return SDS_OK;
+    return sds_team_create(tuning->threads, tuning->cpu_idle_us, &analysis->on.team);
 }
 
 /* Leaves a new order in solver->reordering, which the caller has emptied for it. */
 static SDSStatus run_phases(SDSSolver *solver, SDSPhase phase, Analysis *analysis)
 {
-    sds_workspace_open(solver, analysis);
-    sds_tuning_resolve(&analysis->tuning, device_or_null(solver->backend, &solver->device));
-    SDS_TRY(
-        sds_team_create(analysis->tuning.threads, analysis->tuning.cpu_idle_us, &analysis->team));
+    SDS_TRY(set_up_executor(solver, analysis));
     if (phase & SDS_PHASE_REORDERING)
         SDS_TRY(reorder(solver, analysis, &solver->reordering));
     else
@@ -140,11 +231,10 @@ SDSStatus sds_run_analysis(SDSSolver *solver, SDSPhase phase)
     }
 
     if (status == SDS_OK && (phase & SDS_PHASE_SYMBOLIC_FACTORIZATION)) {
-        sds_analysis_destroy(solver, solver->analysis);
-        solver->analysis = analysis;
+        replace_analysis(solver, analysis);
         solver->reordering.is_new = false;
     } else {
-        sds_analysis_destroy(solver, analysis);
+        destroy_analysis(solver, analysis);
     }
     return status;
 }

@@ -3,6 +3,11 @@
 
 #include <stdio.h>
 
+#include "fused/cpu/launch.h"
+#include "fused/cuda/launch.h"
+#include "solve/cpu/launch.h"
+#include "solve/cuda/launch.h"
+
 static SDSStatus host_enter(const Device *device, CallerState *caller)
 {
     (void)device;
@@ -13,12 +18,6 @@ static SDSStatus host_enter(const Device *device, CallerState *caller)
 static void host_leave(CallerState caller)
 {
     (void)caller;
-}
-
-static SDSStatus host_wait(void *stream)
-{
-    (void)stream;
-    return SDS_OK;
 }
 
 static bool host_is_capturing(void *stream)
@@ -36,12 +35,12 @@ static bool host_can_reach(const void *pointer, SDSMemory from)
 static const Backend cpu_backend = {
     .name = "cpu",
     .space = &sds_host_space,
-    .engine = &sds_cpu_engine,
+    .passes = {&sds_cpu_factorization, &sds_cpu_sweeps},
+    .fused = {sds_cpu_factorize, sds_cpu_solve},
     .float64 = &sds_cpu_matrix_float64,
     .float32 = &sds_cpu_matrix_float32,
     .enter = host_enter,
     .leave = host_leave,
-    .wait = host_wait,
     .is_capturing = host_is_capturing,
     .can_reach = host_can_reach,
 };
@@ -51,12 +50,12 @@ static const Backend cuda_backend = {
     .is_device = true,
 #ifdef SDS_WITH_CUDA /* Without it sds_device_find fails, so this back end is never chosen. */
     .space = &sds_device_space,
-    .engine = &sds_cuda_engine,
+    .passes = {&sds_cuda_factorization, &sds_cuda_sweeps},
+    .fused = {sds_cuda_factorize, sds_cuda_solve},
     .float64 = &sds_cuda_matrix_float64,
     .float32 = &sds_cuda_matrix_float32,
     .enter = sds_device_enter,
     .leave = sds_device_leave,
-    .wait = sds_device_wait,
     .is_capturing = sds_device_is_capturing,
     .can_reach = sds_device_can_reach,
 #endif

@@ -1,20 +1,19 @@
 /* All that the API needs of a back end. */
 #pragma once
 
-#include "engine/engine.h"
-#include "matrix/matrix.h"
+#include "fused/factor.h"
 
 typedef struct {
     const char *name;
     bool is_device; /* whether its memory is apart from the host's */
     const Space *space;
-    const EngineTable *engine;
-    const MatrixTable *float64, *float32;
+    const PassMethods *passes[PASS_COUNT];
+    FactorMethods fused;
+    const MatrixOperations *float64, *float32;
 
     /* As in runtime/device.h. */
     SDSStatus (*enter)(const Device *device, CallerState *caller);
     void (*leave)(CallerState caller);
-    SDSStatus (*wait)(void *stream);
     bool (*is_capturing)(void *stream);
     bool (*can_reach)(const void *pointer, SDSMemory from);
 } Backend;
@@ -23,7 +22,7 @@ typedef struct {
  * where there is no device that can run the kernels; a device that fails is an error. */
 SDSStatus sds_backend_choose(SDSBackend wanted, const Backend **backend, Device *device);
 
-/* The device for the parts of the library that take NULL to mean the CPU. */
+/* The device, for the layers that take NULL to mean the CPU. */
 static inline const Device *device_or_null(const Backend *backend, const Device *device)
 {
     return backend->is_device ? device : NULL;

@@ -44,14 +44,14 @@ SDSStatus sds_require_analysis(const SDSSolver *solver, const char *action)
 SDSStatus sds_require_factor(const SDSSolver *solver, const char *action)
 {
     SDS_TRY(sds_require_analysis(solver, action));
-    if (!solver->analysis->factor.begun)
+    if (!solver->analysis->state.begun)
         return sds_fail(SDS_ERROR_STATE, "%s needs a factor; call sds_factorize first", action);
     return SDS_OK;
 }
 
 SDSStatus sds_require_no_capture(const SDSSolver *solver, const char *action)
 {
-    if (solver->backend->is_capturing(solver->settings.stream))
+    if (is_capturing(solver))
         return sds_fail(SDS_ERROR_STATE,
                         "%s waits for the stream, which it cannot do during a graph capture",
                         action);

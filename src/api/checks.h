@@ -12,7 +12,7 @@ static inline SDSStatus require_pointer(const void *pointer, const char *name)
 /* The caller's struct must reach at least to `least` bytes. */
 SDSStatus sds_require_size(const void *given, const char *name, const char *type, size_t least);
 
-/* Copies as much of a caller's struct as both sides know, and clears the rest. */
+/* Copies as much of a caller's struct as both it and we know, and clears the rest. */
 void sds_import_struct(void *copy, size_t copy_size, const void *given);
 
 /* An array that is not empty must be there, in the memory that the caller named. */

@@ -62,8 +62,6 @@ static SDSStatus choose_backend(SDSSolver *solver, const SDSMatrix *matrix, SDSB
         wanted = SDS_BACKEND_CUDA;
     SDS_TRY(sds_backend_choose(wanted, &solver->backend, &solver->device));
     solver->chose_backend = wanted == SDS_BACKEND_AUTO;
-    solver->operations =
-        matrix->value_type == SDS_FLOAT32 ? solver->backend->float32 : solver->backend->float64;
     return SDS_OK;
 }
 
@@ -139,11 +137,11 @@ SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend
 }
 
 /* It goes ahead even if the device is lost. */
-static void release_analysis(const SDSSolver *solver)
+static void release_analysis(SDSSolver *solver)
 {
     CallerState caller;
     const bool entered = solver->backend->enter(&solver->device, &caller) == SDS_OK;
-    sds_analysis_destroy(solver, solver->analysis);
+    sds_forget_analysis(solver);
     if (entered)
         solver->backend->leave(caller);
 }
@@ -156,8 +154,7 @@ void sds_destroy(SDSSolver *solver)
         IN_DEFAULT_ENVIRONMENT(release_analysis(solver));
     sds_pool_free(&solver->reordering.pool);
     sds_pool_free(&solver->pattern.pool);
-    Pool pool = solver->pool;
-    sds_pool_free(&pool);
+    sds_pool_free_with_owner(solver->pool);
 }
 
 SDSStatus sds_update(SDSSolver *solver, const void *values)
@@ -169,8 +166,10 @@ SDSStatus sds_update(SDSSolver *solver, const void *values)
                           sds_require_array(solver, values, "values", solver->value_memory));
     SDS_TRY(status);
     solver->values = values;
-    if (solver->analysis)
-        solver->analysis->work.values_are_old = true;
+    if (solver->analysis) {
+        solver->analysis->matrix.given = values;
+        solver->analysis->matrix.copy_is_new = false;
+    }
     return SDS_OK;
 }
 

@@ -1,4 +1,4 @@
 api_sources += files('backend.c')
 common_sources += files('analyze.c', 'checks.c', 'create.c', 'execute.c', 'factorize.c',
-                        'parameter_access.c', 'parameter_table.c', 'profile.c', 'results.c',
-                        'settings.c', 'solve.c', 'value.c', 'workspace.c')
+                        'features.c', 'parameter_access.c', 'parameter_table.c', 'profile.c',
+                        'results.c', 'settings.c', 'solve.c', 'value.c')

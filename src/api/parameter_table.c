@@ -2,7 +2,10 @@
 #include <float.h>
 
 #include "api/checks.h"
+#include "api/features.h"
 #include "api/parameter.h"
+#include "api/settings.h"
+#include "factor/diagonal.h"
 
 static SDSStatus give_integer(const Access *access, int64_t value)
 {
@@ -157,14 +160,12 @@ static SDSStatus read_tree(const Access *access)
     return give_field(access, &access->solver->analysis->tree);
 }
 
-static SDSStatus read_engine(const Access *access)
+static SDSStatus read_pass(const Access *access)
 {
     SDS_TRY(need_analysis(access));
-    const SDSSolver *solver = access->solver;
-    const EngineFacts facts = solver->backend->engine->facts(solver->analysis->engine);
-    if (access->parameter->type == SDS_TEXT)
-        return give_text(access, facts.kernels);
-    return give_field(access, &facts);
+    const Pass *pass = access->solver->analysis->passes[PASS_FACTORIZATION];
+    return access->parameter->type == SDS_TEXT ? give_text(access, pass->kernels)
+                                               : give_field(access, pass);
 }
 
 static SDSStatus read_memory_estimates(const Access *access)
@@ -177,7 +178,7 @@ static SDSStatus read_memory_estimates(const Access *access)
 static SDSStatus read_outcome_address(const Access *access)
 {
     SDS_TRY(need_analysis(access));
-    *(void **)access->data = &access->solver->analysis->work.record->outcome;
+    *(void **)access->data = &access->solver->lasting->record->outcome;
     return SDS_OK;
 }
 
@@ -188,30 +189,46 @@ static SDSStatus read_outcome(const Access *access)
     return give_field(access, &outcome);
 }
 
+static SDSStatus query_diagonal(const Access *access, const char *action, DiagonalQuery query)
+{
+    SDSOutcome outcome;
+    SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
+    if (query == DIAGONAL_LOG_DETERMINANT)
+        SDS_TRY(sds_require_success(access->solver, action, outcome.info));
+    return sds_diagonal_read(&access->solver->analysis->fused.factor, &outcome, query,
+                             access->data);
+}
+
 static SDSStatus read_diag(const Access *access)
 {
-    return sds_read_diagonal(access->solver, access->data);
+    return query_diagonal(access, "reading diag", DIAGONAL_VALUES);
 }
 
 static SDSStatus read_log_det(const Access *access)
 {
-    return sds_read_log_determinant(access->solver, access->data);
+    return query_diagonal(access, "reading log_det", DIAGONAL_LOG_DETERMINANT);
 }
 
 static SDSStatus read_pivot_growth(const Access *access)
 {
-    return sds_read_pivot_growth(access->solver, access->data);
+    return query_diagonal(access, "reading pivot_growth", DIAGONAL_GROWTH);
 }
 
 static SDSStatus read_backward_error(const Access *access)
 {
-    return sds_read_backward_error(access->solver, access->data);
+    SDS_TRY(sds_read_outcome(access->solver, "reading backward_error", &(SDSOutcome){0}));
+    const Analysis *analysis = access->solver->analysis;
+    if (!analysis->solve.refined)
+        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a solve with ir_n_steps "
+                                         "or ir_tol set measures it");
+    return analysis->on.space->download(access->data, analysis->solve.vectors.error, sizeof(double),
+                                        analysis->on.stream);
 }
 
 static SDSStatus read_steps_taken(const Access *access)
 {
     SDS_TRY(need_analysis(access));
-    return give_integer(access, access->solver->analysis->factor.steps_taken);
+    return give_integer(access, access->solver->analysis->solve.steps_taken);
 }
 
 /* The fields from `length` to `most` for the common kinds of parameter. */
@@ -232,7 +249,7 @@ const Parameter sds_parameters[] = {
     {"stream", SDS_POINTER, 1, read_setting, write_setting, offsetof(Settings, stream), 0,
      "the cudaStream_t that all later work goes to"},
     {"deterministic_mode", SDS_INT64, NUMBER(deterministic_mode, 1),
-     "1 for the same bits on every run; 0 allows other orders of summation"},
+     "0 or 1; either way every run gives the same bits"},
     {"scaling", SDS_INT64, NUMBER(scaling, 1), "1 to equilibrate the matrix at each factorization"},
     {"pivot_sign", SDS_INT32, SETTING(N_VALUES, pivot_sign),
      "n expected signs for the factorization: 1 primal, -1 dual, 0 unknown"},
@@ -244,9 +261,9 @@ const Parameter sds_parameters[] = {
      "added to the primal diagonal of the matrix, from the next factorization on"},
     {"delta_c", SDS_FLOAT64, NUMBER(perturbation.delta_c, DBL_MAX),
      "subtracted from the dual diagonal of the matrix, from the next factorization on"},
-    {"ir_n_steps", SDS_INT64, NUMBER(ir_n_steps, 10000),
+    {"ir_n_steps", SDS_INT64, NUMBER(accuracy.ir_n_steps, 10000),
      "the solve's steps of refinement: exactly so many, or with ir_tol at most so many"},
-    {"ir_tol", SDS_FLOAT64, NUMBER(ir_tol, DBL_MAX),
+    {"ir_tol", SDS_FLOAT64, NUMBER(accuracy.ir_tol, DBL_MAX),
      "the backward error that the solve refines to, or 0 for fixed steps that never wait"},
 
     {"backend", SDS_TEXT, RESULT(1, read_backend), "cpu or cuda"},
@@ -264,10 +281,10 @@ const Parameter sds_parameters[] = {
     {"flops", SDS_FLOAT64, FIELD(1, read_tree, FrontTree, flops),
      "the operations of one factorization"},
     {"nfronts", SDS_INT32, FIELD(1, read_tree, FrontTree, count), "the number of fronts"},
-    {"kernels", SDS_TEXT, RESULT(1, read_engine), "the instruction set in use"},
-    {"plan_work", SDS_FLOAT64, FIELD(1, read_engine, EngineFacts, work),
+    {"kernels", SDS_TEXT, RESULT(1, read_pass), "the instruction set in use"},
+    {"plan_work", SDS_FLOAT64, FIELD(1, read_pass, Pass, plan.work),
      "the predicted nanoseconds of all the factorization's tasks"},
-    {"plan_span", SDS_FLOAT64, FIELD(1, read_engine, EngineFacts, span),
+    {"plan_span", SDS_FLOAT64, FIELD(1, read_pass, Pass, plan.span),
      "the predicted nanoseconds of its longest chain of tasks"},
     {"memory_estimates", SDS_INT64, FIELD(2, read_memory_estimates, Footprint, host),
      "2 numbers: the bytes held on the host and on the device"},

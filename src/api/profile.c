@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "api/checks.h"
-#include "profile/trace.h"
+#include "profile/from_trace.h"
 #include "runtime/clock.h"
 
 static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors)
@@ -28,10 +28,10 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
 static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
                             int64_t *time)
 {
-    SDS_TRY(solver->backend->wait(solver->settings.stream));
+    SDS_TRY(solver->backend->space->wait(solver->settings.stream));
     const int64_t start = now_ns();
     SDS_TRY(sds_run_phase(solver, phase, vectors));
-    SDS_TRY(solver->backend->wait(solver->settings.stream));
+    SDS_TRY(solver->backend->space->wait(solver->settings.stream));
     *time = now_ns() - start;
     SDSOutcome outcome;
     return sds_read_outcome(solver, "a profile", &outcome); /* to learn of a stall */
@@ -40,11 +40,15 @@ static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors 
 static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
                              Trace *trace, SDSProfile **profile)
 {
-    const EngineTable *table = solver->backend->engine;
+    Analysis *analysis = solver->analysis;
+    const Pass *pass =
+        analysis->passes[phase == SDS_PHASE_SOLVE ? PASS_SWEEPS : PASS_FACTORIZATION];
     int64_t time = 0;
-    SDS_TRY(table->begin_trace(solver->analysis->engine, trace));
+    SDS_TRY(sds_pass_begin_trace(pass, trace));
+    analysis->work.trace = trace;
     SDS_TRY(run_to_end(solver, phase, vectors, &time));
-    SDS_TRY(table->read_trace(solver->analysis->engine, solver->settings.stream));
+    if (pass->methods->read_trace)
+        SDS_TRY(pass->methods->read_trace(pass, trace));
     SDS_TRY(sds_profile_build(trace, &solver->pattern, profile));
     (*profile)->call = time;
     return SDS_OK;
@@ -54,14 +58,12 @@ static SDSStatus profile_phase(SDSSolver *solver, SDSPhase phase, const SDSVecto
                                SDSProfile **profile)
 {
     SDS_TRY(check_request(solver, phase, vectors));
-    Trace trace = {.tree = &solver->analysis->tree,
-                   .value_type = solver->value_type,
-                   .of_solve = phase == SDS_PHASE_SOLVE};
+    Trace trace = {.device.space = &solver->lasting->budget.space};
     const SDSStatus status = trace_phase(solver, phase, vectors, &trace, profile);
     if (status != SDS_OK) /* A kernel may still be writing its stamps. */
-        (void)solver->backend->wait(solver->settings.stream);
-    solver->backend->engine->end_trace(solver->analysis->engine);
-    sds_pool_free(&trace.pool);
+        (void)solver->backend->space->wait(solver->settings.stream);
+    solver->analysis->work.trace = NULL;
+    sds_trace_free(&trace);
     return status;
 }
 

@@ -1,6 +1,7 @@
 #include "api/settings.h"
 
 #include "api/checks.h"
+#include "api/features.h"
 
 static bool same_perturbation(const Perturbation *a, const Perturbation *b)
 {
@@ -12,14 +13,16 @@ SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
 {
     Analysis *analysis = solver->analysis;
     if (analysis)
-        SDS_TRY(sds_workspace_provide(solver, analysis, sds_features_for(solver, next),
-                                      "allocating for a new setting"));
+        SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, next),
+                                     "allocating for a new setting"));
     if (analysis && !same_perturbation(&next->perturbation, &solver->settings.perturbation)) {
         SDS_TRY(sds_require_no_capture(solver, "changing a shift or pivot_epsilon"));
-        SDS_TRY(solver->backend->space->upload(analysis->work.perturbation, &next->perturbation,
+        SDS_TRY(solver->backend->space->upload(analysis->matrix.shifts, &next->perturbation,
                                                sizeof next->perturbation, next->stream));
     }
     solver->settings = *next;
+    if (analysis)
+        analysis->on.stream = next->stream;
     return SDS_OK;
 }
 
@@ -46,8 +49,8 @@ static Settings with_preset(const SDSSolver *solver, const Preset *preset)
     settings.perturbation.static_shift =
         solver->structure == SDS_SPD ? 0 : preset->static_shift[is_float];
     settings.perturbation.pivot_epsilon = 0;
-    settings.ir_n_steps = preset->ir_n_steps;
-    settings.ir_tol = preset->ir_tol[is_float];
+    settings.accuracy.ir_n_steps = preset->ir_n_steps;
+    settings.accuracy.ir_tol = preset->ir_tol[is_float];
     return settings;
 }
 
@@ -66,8 +69,9 @@ const char *sds_settings_preset_name(const SDSSolver *solver)
     const Settings *own = &solver->settings;
     for (int32_t i = 0; i < PRESET_COUNT; i++) {
         const Settings preset = with_preset(solver, &presets[i]);
-        if (own->scaling == preset.scaling && own->ir_n_steps == preset.ir_n_steps &&
-            own->ir_tol == preset.ir_tol &&
+        if (own->scaling == preset.scaling &&
+            own->accuracy.ir_n_steps == preset.accuracy.ir_n_steps &&
+            own->accuracy.ir_tol == preset.accuracy.ir_tol &&
             same_perturbation(&own->perturbation, &preset.perturbation))
             return presets[i].name;
     }
@@ -147,9 +151,10 @@ static SDSStatus send_signs(SDSSolver *solver, const int8_t *signs)
     if (!analysis)
         return SDS_OK;
     SDS_TRY(sds_require_no_capture(solver, "setting pivot_sign"));
-    SDS_TRY(sds_workspace_provide(solver, analysis, 1U << FEATURE_SIGNS, "setting pivot_sign"));
-    analysis->work.signs_are_new = true;
-    return solver->backend->space->upload(analysis->work.sign, signs, (size_t)solver->pattern.n,
+    SDS_TRY(sds_features_provide(solver, analysis, FEATURE_FACTOR_SIGNS | FEATURE_SIGNS,
+                                 "setting pivot_sign"));
+    analysis->matrix.sign_version++;
+    return solver->backend->space->upload(analysis->matrix.sign, signs, (size_t)solver->pattern.n,
                                           solver->settings.stream);
 }
 

@@ -1,25 +1,7 @@
 /* The parameters that a caller sets. */
 #pragma once
 
-#include "analysis/ordering.h"
-#include "matrix/perturbation.h"
-
-/* The single values. Integers are int64_t, as the table of parameters expects. */
-typedef struct {
-    OrderingMethod reordering_alg;
-    int64_t memory_limit; /* 0 for none */
-    void *stream;
-    int64_t deterministic_mode; /* every kernel is reproducible, so nothing reads it */
-    int64_t scaling;
-    Perturbation perturbation;
-    int64_t ir_n_steps;
-    double ir_tol;
-} Settings;
-
-static inline bool refines(const Settings *settings)
-{
-    return settings->ir_n_steps > 0 || settings->ir_tol > 0;
-}
+#include "api/solver.h"
 
 /* Allocates what `next` needs and gives the back end its shifts. A failure changes no setting. */
 SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next);

@@ -7,35 +7,59 @@
 #include <fenv.h>
 #include <string.h>
 
+#include "analysis/ordering.h"
 #include "api/backend.h"
-#include "api/settings.h"
-#include "api/workspace.h"
+#include "runtime/budget.h"
+#include "solve/solve.h"
 
-/* SDSOutcome.info where no pivot is to blame. */
-enum { INFO_STALLED = -1, INFO_NOT_FACTORED = -2 };
+/* The parameters that are single values. Integers are int64_t, as the table of parameters expects.
+ */
+typedef struct {
+    OrderingMethod reordering_alg;
+    int64_t memory_limit; /* 0 for none */
+    void *stream;
+    int64_t deterministic_mode; /* every kernel is reproducible, so nothing reads it */
+    int64_t scaling;
+    Perturbation perturbation;
+    Accuracy accuracy;
+} Settings;
 
 /* What the host knows of the factor. */
 typedef struct {
     bool begun;         /* a factorization has been run, enqueued or captured */
-    bool scaled;        /* the last one used Workspace.scaling */
-    bool ever_begun;    /* so `scaled` describes a factor that the back end may still hold */
-    bool in_graph;      /* a factorization or a solve has been captured, with `scaled` as it is */
+    bool ever_begun;    /* so is_scaled describes a factor that the back end may still hold */
+    bool in_graph;      /* a factorization or a solve has been captured, with is_scaled as it is */
     bool captured;      /* so a graph may factorize behind our back, and `info` is never known */
     bool info_is_known; /* it has been read since the last factorization */
     int64_t info;
-    bool refined; /* the last solve was, so there is a backward error */
-    int64_t steps_taken;
 } FactorState;
 
-/* All that one analysis made. A later one replaces it only when it is complete. */
-typedef struct Analysis {
+/* The back end's memory that outlives an analysis. Only a change of allocator replaces it. */
+typedef struct {
+    Pool host;     /* holds this struct */
+    Budget budget; /* with no limit */
+    Pool pool;
+    FactorRecord *record;
+} LastingMemory;
+
+/* The objects that one analysis made, each from those before it. A later analysis replaces them
+ * only when it is complete. */
+typedef struct {
     Pool pool; /* holds this struct */
     SDSTuning tuning;
-    Team *team;
+    Budget budget;
+    Executor on;
+    LastingMemory *lasting; /* like the team, it becomes the solver's */
+
     FrontTree tree;
-    Engine *engine;
+    Pass *passes[PASS_COUNT];
     Workspace work;
-    FactorState factor;
+    Matrix matrix;
+    FusedFactor fused;
+    SolveState solve;
+
+    uint32_t features; /* that have their arrays */
+    FactorState state;
 } Analysis;
 
 /* The result of the reordering phase. */
@@ -50,7 +74,6 @@ typedef struct {
 struct SDSSolver {
     Pool pool; /* holds this struct, `user_order` and `signs` */
     const Backend *backend;
-    const MatrixTable *operations;
     Device device;
     bool chose_backend; /* the caller left the choice to us */
 
@@ -69,31 +92,15 @@ struct SDSSolver {
     int (*interrupted)(void *context);
     void *interrupt_context;
 
+    Team *team; /* NULL before the first analysis, as are the next two */
+    LastingMemory *lasting;
+    Analysis *analysis;
     Reordering reordering;
-    Analysis *analysis; /* NULL before the first */
 };
 
-static inline size_t value_bytes(const SDSSolver *solver)
+static inline bool is_capturing(const SDSSolver *solver)
 {
-    return real_bytes(solver->value_type);
-}
-
-static inline size_t vector_bytes(const SDSSolver *solver)
-{
-    return (size_t)solver->pattern.n * value_bytes(solver);
-}
-
-/* Element k of a host array of the value type. */
-static inline double value_at(const SDSSolver *solver, const void *values, int64_t k)
-{
-    return solver->value_type == SDS_FLOAT32 ? ((const float *)values)[k]
-                                             : ((const double *)values)[k];
-}
-
-/* Whether the caller's data is on the host and the back end is not. */
-static inline bool stages_data(const SDSSolver *solver)
-{
-    return solver->backend->is_device && solver->value_memory == SDS_HOST;
+    return solver->backend->is_capturing(solver->settings.stream);
 }
 
 /* Runs `statement` with rounding to nearest, subnormals and no traps, and then restores the host's
@@ -124,28 +131,14 @@ SDSStatus sds_run_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vec
 
 /* analyze.c */
 SDSStatus sds_run_analysis(SDSSolver *solver, SDSPhase phase);
-void sds_analysis_destroy(const SDSSolver *solver, Analysis *analysis); /* accepts NULL */
+void sds_forget_analysis(SDSSolver *solver); /* and the team and the lasting memory */
 
 /* factorize.c */
 SDSStatus sds_run_factorization(SDSSolver *solver);
-
-/* Makes sds_current_matrix hold the caller's values as they are now. */
-SDSStatus sds_load_values(SDSSolver *solver);
-
-/* Its rows are there only with FEATURE_ROWS. */
-Matrix sds_current_matrix(const SDSSolver *solver);
 
 /* solve.c */
 SDSStatus sds_run_solve(SDSSolver *solver, const SDSVectors *vectors);
 SDSStatus sds_run_product(SDSSolver *solver, double alpha, const SDSVectors *vectors);
 
-/* results.c. All of these wait; `action` names the caller's request in messages. */
-
-/* Fails if there is no factor, or if a kernel has stalled since the last call. */
+/* results.c. Waits, and fails as sds_factor_outcome does. */
 SDSStatus sds_read_outcome(SDSSolver *solver, const char *action, SDSOutcome *outcome);
-
-/* D of the unscaled matrix, in the caller's numbering; 0 from a failed pivot on. */
-SDSStatus sds_read_diagonal(SDSSolver *solver, double *diagonal);
-SDSStatus sds_read_log_determinant(SDSSolver *solver, double *logarithm);
-SDSStatus sds_read_pivot_growth(SDSSolver *solver, double *growth);
-SDSStatus sds_read_backward_error(SDSSolver *solver, double *error);

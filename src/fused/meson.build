@@ -1,5 +1,8 @@
-common_sources += files('cpu/layout.c', 'cpu/shares.c')
-cpu_kernel_sources += files('cpu/kernels/factorize.c', 'cpu/kernels/product.c',
-                            'cpu/kernels/small_front.c', 'cpu/kernels/tile.c')
-cuda_host_sources += files('cuda/rules.c', 'cuda/tile_tables.c', 'cuda/warp_tables.c')
-cuda_kernel_sources += files('cuda/factor_kernel.cu', 'cuda/wide_kernels.cu')
+common_sources += files('pass.c', 'workspace.c', 'cpu/lanes.c', 'cpu/launch.c', 'cpu/plan.c',
+                        'cpu/schedule.c', 'cpu/tables.c')
+cpu_kernel_sources += files('cpu/factor_kernel.c', 'cpu/product.c', 'cpu/small_fronts.c',
+                            'cpu/tiles.c')
+cuda_host_sources += files('cuda/lanes.c', 'cuda/launch.c', 'cuda/plan.c', 'cuda/tile_tables.c',
+                           'cuda/trace.c', 'cuda/warp_tables.c', 'cuda/wide/wide.c')
+cuda_kernel_sources += files('cuda/factor_kernel.cu', 'cuda/wide/wide_kernels.cu')
+dense_library_sources = files('cuda/wide/libraries.c')

@@ -1,106 +1,51 @@
-/* Operations on the caller's matrix and on vectors of n values.
+/* The matrix: its current values, signs and shifts, in the back end's memory.
  *
- * Every array is in the back end's memory; `void` ones hold the value type. Sums are taken in
- * double precision, in an order that the pattern alone decides, so the results have the same bits
- * for any schedule. Nothing allocates, and on CUDA only `dot` waits. */
+ * The sds_matrix_add_* calls each allocate what one feature needs, once. They wait, and a failure
+ * changes nothing. The arrays then stay, since a captured graph may hold their addresses. */
 #pragma once
 
-#include <math.h>
-
-#include "matrix/perturbation.h"
-#include "runtime/cuda/schedule_state.h"
-#include "runtime/device.h"
-#include "runtime/threads.h"
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* A reduction goes through at most this many partial results. */
-enum { PARTIAL_COUNT = 256 };
-
-/* Where the operations run. */
-typedef struct {
-    int32_t n;
-    const SDSTuning *tuning; /* resolved */
-    Team *team;
-    const Device *device; /* CUDA only */
-    void *stream;
-    double *partials; /* scratch for `residual` and `dot`: PARTIAL_COUNT */
-} Executor;
-
-/* As in Pattern. */
-typedef struct {
-    int32_t value_count;
-    int64_t entry_count;
-    const int64_t *start;
-    const int32_t *column, *source;
-} Rows;
+#include "analysis/pattern.h"
+#include "matrix/operations.h"
 
 typedef struct {
-    int32_t count;
-    const int32_t *start, *source;
-} Duplicates;
+    /* Set these first. What they point to outlives the matrix. */
+    const Executor *on;
+    const MatrixOperations *operations;
+    const Pattern *pattern;
+    const void *given; /* the caller's values */
+    bool is_staged;    /* the caller's data is on the host, and the back end is not */
 
-/* A: the values, with delta_w and delta_c on the diagonal. */
-typedef struct {
+    Pool pool;
+    void *copy;       /* of the values, for staging or for summing duplicates; NULL with neither */
+    bool copy_is_new; /* it has been loaded since `given` last changed */
+    Duplicates duplicates;
+    Perturbation *shifts;
+    int8_t *sign;
+    int64_t sign_version; /* counts the changes to `sign` */
     Rows rows;
-    const void *values; /* in the caller's layout, duplicates summed into the first */
-    const int8_t *sign; /* NULL for all unknown */
-    const Perturbation *shifts;
+    Scaling scaling; /* but for `scale`, which is the factor's */
 } Matrix;
 
-typedef struct {
-    int32_t row, column;
-} Position;
+/* Free it through its pool. */
+SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts);
 
-/* The results of equilibration, and its scratch. */
-typedef struct {
-    void *scale;         /* S: n powers of two */
-    void *values;        /* those of S A S without the shifts, in the caller's layout */
-    int16_t *powers[2];  /* log2(S) before and after a sweep */
-    bool *settled;       /* the rows whose scale is final */
-    int16_t *exponents;  /* CPU only: of each value */
-    Position *positions; /* CPU only: of each value; (0, 0) for one that nothing reads */
-    Schedule schedule;   /* CUDA only */
-} Scaling;
+/* `signs` is on the host, or NULL for all unknown. */
+SDSStatus sds_matrix_add_signs(Matrix *matrix, const int8_t *signs);
 
-typedef struct {
-    const void *x, *b;
-    void *residual; /* out: b - A x */
-    /* Raised to the backward error of x, which is infinite where a number is not finite. May be
-     * NULL, which saves a pass over x. */
-    double *error;
-    void *row_size; /* out, with `error`: what each residual is divided by there. May be NULL. */
-} ResidualJob;
+/* For products and for scaling. */
+SDSStatus sds_matrix_add_rows(Matrix *matrix);
 
-typedef struct {
-    /* Starts the threads for operations on up to `entries` values. NULL where none are used. */
-    void (*prepare)(const Executor *on, int64_t entries);
+/* Needs the rows. */
+SDSStatus sds_matrix_add_scaling(Matrix *matrix);
 
-    /* Adds each position's duplicates into its first value. */
-    SDSStatus (*sum_duplicates)(const Executor *on, const Duplicates *duplicates, void *values);
+/* Makes the view hold the caller's values as they are now, or will be when a graph that is being
+ * captured runs. */
+SDSStatus sds_matrix_load(Matrix *matrix, bool capturing);
 
-    /* Allocates the back end's own fields of `scaling`; check the pool's status. */
-    void (*reserve_scaling)(const Executor *on, const Rows *rows, Pool *pool, Scaling *scaling);
-    SDSStatus (*equilibrate)(const Executor *on, const Matrix *a, const Scaling *scaling);
-
-    /* y += alpha A x */
-    SDSStatus (*multiply)(const Executor *on, const Matrix *a, void *y, double alpha,
-                          const void *x);
-    SDSStatus (*residual)(const Executor *on, const Matrix *a, const ResidualJob *job);
-
-    /* The sum of (u / row_size) (v / row_size) over the rows that have a size, for the host.
-     * With `row_size` NULL every size is 1. */
-    SDSStatus (*dot)(const Executor *on, const void *u, const void *v, const void *row_size,
-                     double *result);
-    /* y += alpha x */
-    SDSStatus (*axpy)(const Executor *on, void *y, double alpha, const void *x);
-} MatrixTable;
-
-extern const MatrixTable sds_cpu_matrix_float64, sds_cpu_matrix_float32;
-extern const MatrixTable sds_cuda_matrix_float64, sds_cuda_matrix_float32; /* with CUDA only */
-
-#ifdef __cplusplus
+static inline MatrixView view_of(const Matrix *matrix)
+{
+    return (MatrixView){.rows = matrix->rows,
+                        .values = matrix->copy ? matrix->copy : matrix->given,
+                        .sign = matrix->sign,
+                        .shifts = matrix->shifts};
 }
-#endif

@@ -3,7 +3,7 @@
 
 #include <float.h>
 
-#include "matrix/matrix.h"
+#include "matrix/operations.h"
 
 /* A zeroed RowSum is empty. */
 typedef struct {
@@ -24,7 +24,7 @@ SDS_ANYWHERE double size_or_infinity(double value)
     return fabs(value) < INFINITY ? fabs(value) : INFINITY;
 }
 
-SDS_ANYWHERE double row_shift(const Matrix *a, int32_t row)
+SDS_ANYWHERE double row_shift(const MatrixView *a, int32_t row)
 {
     return callers_shift(a->shifts, a->sign ? a->sign[row] : 0);
 }

@@ -1,2 +1,2 @@
-common_sources += files('amounts.c', 'fronts.c', 'parts.c', 'profile.c', 'span.c', 'tasks.c',
-                        'trace.c')
+common_sources += files('amounts.c', 'from_trace.c', 'fronts.c', 'span.c', 'submatrix.c',
+                        'tasks.c', 'trace.c')

@@ -1,4 +1,4 @@
-/* The span: how long the measured tasks would take with a worker each, and no cost for a handover.
+/* The span: how long the measured tasks would take with a worker each, and free synchronization.
  *
  * Tasks start before their inputs are ready, so their busy times do not simply add up along a path.
  * A task would finish no sooner than its own busy time, nor than any task that it depends on plus

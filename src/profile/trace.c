@@ -15,3 +15,10 @@ SDSStatus sds_trace_allocate(Trace *trace)
         trace->stamps[stage] = POOL_ZEROS(&trace->pool, Stamp, sds_trace_slots(trace, stage));
     return trace->pool.status;
 }
+
+void sds_trace_free(Trace *trace)
+{
+    sds_pool_free(&trace->replanned.pool);
+    sds_pool_free(&trace->device);
+    sds_pool_free(&trace->pool);
+}

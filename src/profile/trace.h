@@ -1,12 +1,21 @@
-/* What an engine reports of one traced call: its plan, the stamps of its tasks, and a way to count
+/* What a back end reports of one traced call: its plan, the stamps of its tasks, and a way to count
  * its kernels' operations. */
 #pragma once
 
 #include <sds/profile.h>
 
 #include "analysis/plan.h"
-#include "profile/parts.h"
-#include "runtime/stamp.h"
+#include "profile/submatrix.h"
+#include "runtime/executor.h"
+
+/* When and where a task ran. Times are nanoseconds, on one clock for all workers. */
+typedef struct {
+    int64_t start, end;
+    int64_t resumed; /* when it last had all that it needed from other tasks; at first, `start` */
+    int64_t waiting;
+    int32_t worker;
+    bool ran;
+} Stamp;
 
 /* A factorization is the first stage alone. A solve is the others, in this order. */
 typedef enum {
@@ -19,12 +28,11 @@ typedef enum {
 } Stage;
 
 typedef struct Trace {
-    Pool pool;
+    Pool pool, device;
+    const Executor *on;
     const FrontTree *tree;
-    SDSType value_type;
     bool of_solve;
-
-    /* The engine fills the rest. */
+    Plan replanned; /* for a back end that keeps no plan on the host */
     const Plan *plan;
     int32_t block_rows;
     int32_t permutation_rows; /* in a task that reads b or writes x; 0 if the sweeps do that */
@@ -37,14 +45,9 @@ typedef struct Trace {
     Stamp *stamps[STAGE_COUNT];
 
     /* Adds the `operations`, `gathers` and `gathered` of a whole front, a tile or a block. */
-    void (*count)(const struct Trace *trace, Stage stage, FrontPart part, SDSLanes *lanes);
-    const void *engine;
+    void (*count)(const struct Trace *trace, Stage stage, Submatrix sub, SDSLanes *lanes);
+    void *records; /* where kernels on a device time their tasks */
 } Trace;
-
-static inline int32_t slot_of_task(const Plan *plan, int32_t task)
-{
-    return plan->chain_count + task;
-}
 
 /* 0 for a stage that the call does not have. */
 int32_t sds_trace_slots(const Trace *trace, Stage stage);
@@ -52,5 +55,4 @@ int32_t sds_trace_slots(const Trace *trace, Stage stage);
 /* Gives each slot a stamp that has not run. */
 SDSStatus sds_trace_allocate(Trace *trace);
 
-/* `pattern` is the one that the tree was made for. Leaves `call` to the caller. */
-SDSStatus sds_profile_build(const Trace *trace, const Pattern *pattern, SDSProfile **profile);
+void sds_trace_free(Trace *trace);

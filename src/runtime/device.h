@@ -35,8 +35,6 @@ SDSStatus sds_device_find(Device *device);
 SDSStatus sds_device_enter(const Device *device, CallerState *caller);
 void sds_device_leave(CallerState caller);
 
-SDSStatus sds_device_wait(void *stream);
-
 bool sds_device_is_capturing(void *stream);
 
 /* Whether `pointer` is memory that the host, or a kernel, can use. */

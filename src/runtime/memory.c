@@ -1,7 +1,6 @@
 #include "runtime/memory.h"
 
 #include <inttypes.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,10 +32,10 @@ static SDSStatus host_allocate(const Space *space, size_t bytes, void **memory)
     return SDS_OK;
 }
 
-static void host_release(const Space *space, void *memory)
+static void host_release(const Space *space, void *memory, size_t bytes)
 {
     (void)space;
-    const size_t bytes = malloc_usable_size(memory), page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     if (bytes >= RETURNED_BYTES) { /* malloc would keep the pages resident, beside the factor. */
         const size_t skip = -(uintptr_t)memory % page;
         (void)madvise((char *)memory + skip, (bytes - skip) / page * page, MADV_DONTNEED);
@@ -60,6 +59,12 @@ static SDSStatus host_clear(void *memory, size_t bytes, void *stream)
     return SDS_OK;
 }
 
+static SDSStatus host_wait(void *stream)
+{
+    (void)stream;
+    return SDS_OK;
+}
+
 const Space sds_host_space = {
     .allocate = host_allocate,
     .release = host_release,
@@ -67,6 +72,7 @@ const Space sds_host_space = {
     .download = host_copy,
     .copy = host_copy,
     .clear = host_clear,
+    .wait = host_wait,
 };
 
 static const Space *space_of(const Pool *pool)
@@ -128,8 +134,18 @@ void sds_pool_release(Pool *pool, void *array)
         return;
     *link = block->next;
     pool->bytes -= (int64_t)block->bytes;
-    space_of(pool)->release(space_of(pool), block->memory);
+    space_of(pool)->release(space_of(pool), block->memory, block->bytes);
     free(block);
+}
+
+SDSStatus sds_pool_settle(Pool *pool, Pool before, void *stream)
+{
+    const SDSStatus waited = space_of(pool)->wait(stream);
+    const SDSStatus status = waited != SDS_OK ? waited : pool->status;
+    while (status != SDS_OK && pool->blocks != before.blocks)
+        sds_pool_release(pool, pool->blocks->memory);
+    pool->status = SDS_OK;
+    return status;
 }
 
 void sds_pool_free(Pool *pool)

@@ -12,12 +12,14 @@ extern "C" {
 /* Where a back end's arrays live. Copies are ordered on `stream`, which the host ignores. */
 typedef struct Space {
     SDSStatus (*allocate)(const struct Space *space, size_t bytes, void **memory);
-    void (*release)(const struct Space *space, void *memory);
+    void (*release)(const struct Space *space, void *memory, size_t bytes);
     /* The host's array is free again when these two return. */
     SDSStatus (*upload)(void *to, const void *host, size_t bytes, void *stream);
     SDSStatus (*download)(void *host, const void *from, size_t bytes, void *stream);
     SDSStatus (*copy)(void *to, const void *from, size_t bytes, void *stream);
     SDSStatus (*clear)(void *memory, size_t bytes, void *stream);
+    SDSStatus (*wait)(void *stream);
+    void *context; /* for `allocate` and `release` */
 } Space;
 
 /* Host memory, aligned to a cache line. */
@@ -47,8 +49,18 @@ void *sds_pool_upload(Pool *pool, const void *host, int64_t count, size_t elemen
 /* Frees one array early. Accepts NULL. */
 void sds_pool_release(Pool *pool, void *array);
 
+/* Ends a group of allocations that began when the pool was `before`, and waits for their uploads.
+ * After a failure, which it returns, the pool is as it was then. */
+SDSStatus sds_pool_settle(Pool *pool, Pool before, void *stream);
+
 /* Frees every array and forgets any failure; the pool can be used again. */
 void sds_pool_free(Pool *pool);
+
+/* The same for a pool that lies in one of its own arrays. */
+static inline void sds_pool_free_with_owner(Pool pool)
+{
+    sds_pool_free(&pool);
+}
 
 /* For SDS_FLOAT64 and SDS_FLOAT32. */
 static inline size_t real_bytes(SDSType type)

@@ -10,17 +10,44 @@ enum { IDLE_CYCLES = 2 };
 /* If x grows by more than this factor, its residual must fall by the square root of the growth. */
 static const double FREE_GROWTH = 16;
 
+SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVectors *vectors)
+{
+    const Pool before = *pool;
+    vectors->b = new_vector(on, pool);
+    vectors->residual = new_vector(on, pool);
+    vectors->error = sds_pool_upload(pool, &(double){INFINITY}, 1, sizeof(double), on->stream);
+    vectors->partials = POOL_ARRAY(pool, double, PARTIAL_COUNT);
+    return sds_pool_settle(pool, before, on->stream);
+}
+
+SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVectors *vectors)
+{
+    const Pool before = *pool;
+    vectors->best = new_vector(on, pool);
+    vectors->row_size = new_vector(on, pool);
+    vectors->first_size = new_vector(on, pool);
+    for (int32_t k = 0; k < KRYLOV_STEPS; k++) {
+        vectors->directions[k] = new_vector(on, pool);
+        vectors->images[k] = new_vector(on, pool);
+    }
+    return sds_pool_settle(pool, before, on->stream);
+}
+
 static SDSStatus apply_factor(const Refinement *r, void *x, const void *b)
 {
-    SolveJob job = r->factor;
-    job.x = x;
-    job.b = b;
-    return r->solve(r->engine, &job);
+    return sds_factor_solve(r->factor,
+                            &(SDSVectors){sizeof(SDSVectors), x, b, 1, r->on->n, r->on->n});
+}
+
+static SDSStatus dot(const Refinement *r, const void *u, const void *v, const void *row_size,
+                     double *result)
+{
+    return r->operations->dot(r->on, u, v, row_size, r->vectors->partials, result);
 }
 
 static SDSStatus copy_vector(const Refinement *r, void *to, const void *from)
 {
-    return r->space->copy(to, from, r->vector_bytes, r->on.stream);
+    return r->on->space->copy(to, from, vector_bytes(r->on), r->on->stream);
 }
 
 /* The first solve. *b then points to a right-hand side that it has not overwritten. */
@@ -38,7 +65,7 @@ static SDSStatus plain_step(const Refinement *r, void *x)
 {
     void *correction = r->vectors->residual;
     SDS_TRY(apply_factor(r, correction, correction));
-    return r->operations->axpy(&r->on, x, 1, correction);
+    return r->operations->axpy(r->on, x, 1, correction);
 }
 
 SDSStatus sds_refine_fixed(const Refinement *r, void *x, const void *b)
@@ -46,11 +73,12 @@ SDSStatus sds_refine_fixed(const Refinement *r, void *x, const void *b)
     SDS_TRY(start(r, x, &b));
     ResidualJob job = {.x = x, .b = b, .residual = r->vectors->residual};
     for (int64_t step = 0; step < r->steps; step++) {
-        SDS_TRY(r->operations->residual(&r->on, &r->a, &job));
+        SDS_TRY(r->operations->residual(r->on, &r->a, &job));
         SDS_TRY(plain_step(r, x));
     }
     job.error = r->vectors->error;
-    return r->operations->residual(&r->on, &r->a, &job);
+    job.partials = r->vectors->partials;
+    return r->operations->residual(r->on, &r->a, &job);
 }
 
 /* Two norms that, unlike the backward error, do not change with the iterate. */
@@ -84,10 +112,11 @@ static bool goes_on(const Search *s)
 static SDSStatus measure(Search *s, void *row_size)
 {
     const Refinement *r = s->r;
-    const ResidualJob job = {s->x, s->b, r->vectors->residual, r->vectors->error, row_size};
-    SDS_TRY(r->space->clear(job.error, sizeof *job.error, r->on.stream));
-    SDS_TRY(r->operations->residual(&r->on, &r->a, &job));
-    return r->space->download(&s->error, job.error, sizeof s->error, r->on.stream);
+    const ResidualJob job = {
+        s->x, s->b, r->vectors->residual, r->vectors->error, row_size, r->vectors->partials};
+    SDS_TRY(r->on->space->clear(job.error, sizeof *job.error, r->on->stream));
+    SDS_TRY(r->operations->residual(r->on, &r->a, &job));
+    return r->on->space->download(&s->error, job.error, sizeof s->error, r->on->stream);
 }
 
 static SDSStatus find_norms(const Search *s, Norms *norms)
@@ -95,9 +124,8 @@ static SDSStatus find_norms(const Search *s, Norms *norms)
     const Refinement *r = s->r;
     const void *residual = r->vectors->residual;
     Norms squares = {0};
-    SDS_TRY(r->operations->dot(&r->on, s->x, s->x, NULL, &squares.x));
-    SDS_TRY(
-        r->operations->dot(&r->on, residual, residual, r->vectors->first_size, &squares.residual));
+    SDS_TRY(dot(r, s->x, s->x, NULL, &squares.x));
+    SDS_TRY(dot(r, residual, residual, r->vectors->first_size, &squares.residual));
     *norms = (Norms){sqrt(squares.x), sqrt(squares.residual)};
     return SDS_OK;
 }
@@ -149,26 +177,21 @@ static SDSStatus take_plain_steps(Search *s)
     return return_to_best(s);
 }
 
-static SDSStatus dot(const Refinement *r, const void *u, const void *v, double *result)
-{
-    return r->operations->dot(&r->on, u, v, r->vectors->row_size, result);
-}
-
 /* Makes direction k from the residual. Its image under A is orthogonal to the earlier images, and
  * squares[k] is that image's squared norm. */
 static SDSStatus add_direction(const Refinement *r, int32_t k, double *squares)
 {
     void *const *directions = r->vectors->directions, *const *images = r->vectors->images;
     SDS_TRY(apply_factor(r, directions[k], r->vectors->residual));
-    SDS_TRY(r->space->clear(images[k], r->vector_bytes, r->on.stream));
-    SDS_TRY(r->operations->multiply(&r->on, &r->a, images[k], 1, directions[k]));
+    SDS_TRY(r->on->space->clear(images[k], vector_bytes(r->on), r->on->stream));
+    SDS_TRY(r->operations->multiply(r->on, &r->a, images[k], 1, directions[k]));
     for (int32_t j = 0; j < k; j++) {
         double overlap = 0;
-        SDS_TRY(dot(r, images[k], images[j], &overlap));
-        SDS_TRY(r->operations->axpy(&r->on, images[k], -overlap / squares[j], images[j]));
-        SDS_TRY(r->operations->axpy(&r->on, directions[k], -overlap / squares[j], directions[j]));
+        SDS_TRY(dot(r, images[k], images[j], r->vectors->row_size, &overlap));
+        SDS_TRY(r->operations->axpy(r->on, images[k], -overlap / squares[j], images[j]));
+        SDS_TRY(r->operations->axpy(r->on, directions[k], -overlap / squares[j], directions[j]));
     }
-    return dot(r, images[k], images[k], &squares[k]);
+    return dot(r, images[k], images[k], r->vectors->row_size, &squares[k]);
 }
 
 /* GCR, with the factor as its preconditioner. Its norm divides each row by the size that the
@@ -182,10 +205,10 @@ static SDSStatus run_cycle(Search *s)
         double along = 0;
         SDS_TRY(begin_step(s));
         SDS_TRY(add_direction(r, k, squares));
-        SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], &along));
+        SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], r->vectors->row_size, &along));
         if (!isfinite(along / squares[k]))
             break;
-        SDS_TRY(r->operations->axpy(&r->on, s->x, along / squares[k], r->vectors->directions[k]));
+        SDS_TRY(r->operations->axpy(r->on, s->x, along / squares[k], r->vectors->directions[k]));
         SDS_TRY(judge(s, NULL));
     }
     return SDS_OK;

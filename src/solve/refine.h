@@ -1,8 +1,7 @@
 /* Iterative refinement of one right-hand side, on either back end. */
 #pragma once
 
-#include "matrix/matrix.h"
-#include "solve/job.h"
+#include "factor/factor.h"
 
 /* GCR starts again from the true residual after this many steps. */
 enum { KRYLOV_STEPS = 5 };
@@ -12,6 +11,7 @@ typedef struct {
     void *b; /* a copy, for a solve in place */
     void *residual;
     double *error; /* one number: see sds_refine_fixed */
+    double *partials;
 
     /* Only for refinement to a tolerance. */
     void *best, *row_size;
@@ -20,17 +20,11 @@ typedef struct {
 } RefinementVectors;
 
 typedef struct {
-    Matrix a;
-    const MatrixTable *operations;
-    Executor on;
-    const Space *space;
-    size_t vector_bytes;
+    const Executor *on;
+    const Factor *factor;
+    MatrixView a;
+    const MatrixOperations *operations;
     const RefinementVectors *vectors;
-
-    struct Engine *engine;
-    SDSStatus (*solve)(struct Engine *engine, const SolveJob *job);
-    SolveJob factor; /* a job for one column, but for x and b */
-
     int64_t steps;
     double tolerance;
 } Refinement;
@@ -39,6 +33,10 @@ typedef struct {
     double error;
     int64_t steps;
 } Refined;
+
+/* As the sds_matrix_add_* calls: the vectors for any refinement, and the rest. */
+SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVectors *vectors);
+SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVectors *vectors);
 
 /* Solves, takes exactly `steps` plain steps, and raises *vectors->error to the backward error of
  * x. It never waits. x may be b. */

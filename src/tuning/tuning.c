@@ -94,7 +94,7 @@ void sds_tuning_copy_ordering(const SDSTuning *from, SDSTuning *to)
             store(to, sds_tuning_field(i), sds_tuning_get(from, sds_tuning_field(i)));
 }
 
-/* The known parts run from Turing to Blackwell. */
+/* The known GPUs run from Turing to Blackwell. */
 DeviceClass sds_device_class(const Device *device)
 {
     if (!device)

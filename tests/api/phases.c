@@ -38,6 +38,32 @@ BACKEND_TEST(phases, a_saved_order_gives_the_same_factor)
     fixture_destroy(&second);
 }
 
+static const SDSOutcome *outcome_address(SDSSolver *solver)
+{
+    const SDSOutcome *address = NULL;
+    ASSERT_OK(sds_get_param(solver, "outcome", SDS_POINTER, &address, 1));
+    return address;
+}
+
+BACKEND_TEST(phases, the_outcome_keeps_its_address_through_a_new_analysis)
+{
+    Random random = {5};
+    TestMatrix matrix = filled_grid(6, SDS_SPD, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .ordering = "amd"});
+    const SDSOutcome *address = outcome_address(fixture.solver);
+    for (int32_t threads = 1; threads <= 3; threads++) {
+        fixture_factorize(&fixture);
+        fixture_check(&fixture, &random);
+        set_integer(fixture.solver, "threads", threads);
+        set_text(fixture.solver, "reordering_alg", threads % 2 ? "natural" : "amd");
+        ASSERT_OK(sds_analyze(fixture.solver));
+        cr_assert_eq(outcome_address(fixture.solver), address);
+        ASSERT_FAILS(sds_get_info(fixture.solver, &(int64_t){0}), SDS_ERROR_STATE,
+                     "needs a factor");
+    }
+    fixture_destroy(&fixture);
+}
+
 Test(phases, orders_use_the_base_of_the_matrix)
 {
     const int32_t rows[] = {1, 2, 2}, columns[] = {1, 1, 2};

@@ -1,5 +1,5 @@
-/* The emulator's twin of runtime/cuda/dense_libraries.c: textbook Cholesky, by one thread. */
-#include "runtime/cuda/dense_libraries.h"
+/* The emulator's twin of fused/cuda/wide/libraries.c: textbook Cholesky, by one thread. */
+#include "fused/cuda/wide/libraries.h"
 
 #include <cmath>
 

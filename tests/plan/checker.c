@@ -24,6 +24,7 @@ typedef struct {
     const PlanRules *rules;
     const Plan *plan;
     Seen *seen;
+    int32_t *signals; /* what the plan's should be */
 } Checker;
 
 static bool is_split(const Checker *checker, int32_t front)
@@ -41,6 +42,22 @@ static bool stays_in_chain(const Checker *checker, int32_t front)
     const int32_t parent = checker->tree->parent[front];
     return parent != NO_FRONT && !is_split(checker, front) &&
            checker->plan->fronts[parent].chain == checker->plan->fronts[front].chain;
+}
+
+static bool is_top(const Checker *checker, int32_t front)
+{
+    return checker->rules->is_top && checker->rules->is_top[front];
+}
+
+/* A slot of `front` signals the parent if it holds some of the update, and is in the same run. */
+static void note_signal(const Checker *checker, int32_t slot, int32_t front, bool has_update)
+{
+    const int32_t parent = checker->tree->parent[front];
+    const bool signals =
+        has_update && parent != NO_FRONT && is_top(checker, front) == is_top(checker, parent);
+    checker->seen[front].signals += signals;
+    if (signals)
+        checker->signals[slot] = checker->plan->fronts[parent].arrivals;
 }
 
 static void note_task(Seen *seen, int32_t task)
@@ -63,8 +80,8 @@ static const char *read_chain(const Checker *checker, int32_t task, int32_t chai
         REQUIRE(seen->predecessor < front, "a chain is not in postorder");
         REQUIRE(stays_in_chain(checker, front) == (i + 1 < end), "a chain is not connected");
         note_task(seen, task);
-        seen->signals = i + 1 == end;
     }
+    note_signal(checker, chain, plan->chain_fronts[end - 1], true);
     return NULL;
 }
 
@@ -100,7 +117,8 @@ static const char *read_piece(const Checker *checker, int32_t index)
     *issued = true;
     note_task(seen, index);
     const int32_t end = ((tiles ? task->column : task->row) + 1) * checker->rules->block_rows;
-    seen->signals += end > front_pivots(checker->tree, task->front);
+    note_signal(checker, slot_of_task(checker->plan, index), task->front,
+                end > front_pivots(checker->tree, task->front));
     return NULL;
 }
 
@@ -111,6 +129,11 @@ static const char *read_tasks(const Checker *checker)
     int32_t chain = 0;
     for (int32_t i = 0; i < plan->task_count && !flaw; i++) {
         const Task *task = &plan->tasks[i];
+        REQUIRE((task->front != NO_FRONT && is_top(checker, task->front)) ==
+                    (i >= plan->first_top_task),
+                "the top fronts do not come last");
+        REQUIRE(i <= plan->first_top_task || task[-1].front <= task->front,
+                "the top fronts are mixed");
         if (task->front != NO_FRONT) {
             flaw = read_piece(checker, i);
             continue;
@@ -130,6 +153,7 @@ static const char *check_coverage(const Checker *checker)
     const PlanRules *rules = checker->rules;
     for (int32_t front = 0; front < tree->count; front++) {
         const bool whole =
+            !is_top(checker, front) &&
             rules->is_whole(rules, front_pivots(tree, front), front_rows(tree, front));
         const int32_t blocks = blocks_in(checker, front);
         const int32_t pieces = rules->tiles ? blocks * (blocks + 1) / 2 : blocks;
@@ -186,6 +210,8 @@ static const char *check_counters(const Checker *checker)
                     : planned->progress == NO_COUNTER,
                 "a front has no progress counters of its own");
     }
+    for (int32_t slot = 0; slot < slot_of_task(plan, plan->task_count); slot++)
+        REQUIRE(plan->signals[slot] == checker->signals[slot], "a slot signals the wrong counter");
     return NULL;
 }
 
@@ -261,7 +287,11 @@ const char *plan_flaw(const FrontTree *tree, const PlanRules *rules, const Plan 
 {
     const char *(*const steps[])(const Checker *) = {
         read_tasks, check_coverage, check_order, check_counters, check_bounds, check_overlaps};
-    const Checker checker = {tree, rules, plan, TEST_ARRAY(Seen, tree->count)};
+    const int32_t slots = slot_of_task(plan, plan->task_count);
+    const Checker checker = {tree, rules, plan, TEST_ARRAY(Seen, tree->count),
+                             TEST_ARRAY(int32_t, slots)};
+    for (int32_t slot = 0; slot < slots; slot++)
+        checker.signals[slot] = NO_COUNTER;
     const char *flaw = NULL;
     for (int32_t step = 0; step < COUNT_OF(steps) && !flaw; step++)
         flaw = steps[step](&checker);

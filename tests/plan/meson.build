@@ -1,1 +1,1 @@
-plan_tests = files('checker.c', 'test_plan.c')
+plan_tests = files('checker.c', 'test_plan.c', 'test_stalls.c')

@@ -37,7 +37,7 @@ static PlanRules rules_for(const Machine *machine)
                        .workers = 4,
                        .bundle_workers = 2,
                        .parallelism = 2,
-                       .handover_cost = 10,
+                       .sync_cost = 10,
                        .path_budget = 24,
                        .stack_limit = 64,
                        .context = machine,
@@ -59,9 +59,20 @@ static PlanRules random_rules(Machine *machine, Random *random)
     rules.bundle_workers = 1 << random_below(random, 4);
     rules.workers = rules.bundle_workers * (1 + random_below(random, 1 << random_below(random, 8)));
     rules.parallelism = 1 + random_below(random, 8);
-    rules.handover_cost = 50.0 * random_below(random, 3);
+    rules.sync_cost = 50.0 * random_below(random, 3);
     rules.stack_limit = random_below(random, 1 << random_below(random, 12));
     return rules;
+}
+
+static const bool *random_top(const FrontTree *tree, Random *random)
+{
+    bool *is_top = TEST_ARRAY(bool, tree->count);
+    for (int32_t front = 0; front < tree->count; front++) {
+        is_top[front] |= random_below(random, 20) == 0;
+        if (tree->parent[front] != NO_FRONT)
+            is_top[tree->parent[front]] |= is_top[front];
+    }
+    return is_top;
 }
 
 static FrontTree tree_of(TestMatrix matrix, const char *ordering, int32_t amalgamation)
@@ -101,7 +112,8 @@ Test(plan, is_sound_under_any_rules)
     for (int32_t t = 0; t < COUNT_OF(trees); t++) {
         for (int32_t trial = 0; trial < 100; trial++) {
             Machine machine;
-            const PlanRules rules = random_rules(&machine, &random);
+            PlanRules rules = random_rules(&machine, &random);
+            rules.is_top = trial % 4 ? NULL : random_top(&trees[t], &random);
             Plan plan;
             ASSERT_OK(sds_plan_build(&trees[t], &rules, &plan));
             const char *flaw = plan_flaw(&trees[t], &rules, &plan);
@@ -223,6 +235,12 @@ Test(damaged_plan, a_shared_counter)
     const int32_t first = first_front(waits, 0);
     plan.fronts[first_front(waits, first + 1)].arrivals = plan.fronts[first].arrivals;
     assert_flaw("counter of its own");
+}
+
+Test(damaged_plan, a_lost_signal)
+{
+    plan.signals[0] = NO_COUNTER;
+    assert_flaw("signals the wrong counter");
 }
 
 Test(damaged_plan, a_short_arena)

@@ -3,7 +3,7 @@
 
 #include <sds/profile.h>
 
-#include "engines/cases.h"
+#include "backends/cases.h"
 
 /* Factors the matrix's present values. */
 SDSProfile *checked_factorization(const Fixture *fixture);

@@ -1,7 +1,7 @@
 /* The span, from a real plan with made-up times whose critical path is known. */
 #include "api/solver.h"
 #include "profile/checker.h"
-#include "profile/trace.h"
+#include "profile/from_trace.h"
 
 /* Gives the busy time of a piece of a split front, and the part of that after its last wait. */
 typedef void (*Timer)(Stage stage, const Task *task, int64_t *busy, int64_t *tail);
@@ -31,15 +31,14 @@ static SDSProfile *made_up_profile(TestMatrix matrix, bool of_solve, Timer timer
     Fixture fixture = fixture_analyze(
         &matrix, (Setup){SDS_BACKEND_CPU, .tuning = &tuning, .ordering = "natural"});
     const SDSSolver *solver = fixture.solver;
-    Trace trace = {
-        .tree = &solver->analysis->tree, .value_type = SDS_FLOAT64, .of_solve = of_solve};
-    ASSERT_OK(solver->backend->engine->begin_trace(solver->analysis->engine, &trace));
+    Trace trace = {0};
+    ASSERT_OK(sds_pass_begin_trace(
+        solver->analysis->passes[of_solve ? PASS_SWEEPS : PASS_FACTORIZATION], &trace));
     cr_assert_eq(trace.plan->chain_count, 0);
     make_up_stamps(&trace, timer);
     SDSProfile *profile = NULL;
     ASSERT_OK(sds_profile_build(&trace, &solver->pattern, &profile));
-    solver->backend->engine->end_trace(solver->analysis->engine);
-    sds_pool_free(&trace.pool);
+    sds_trace_free(&trace);
     fixture_destroy(&fixture);
     return profile;
 }

@@ -17,8 +17,7 @@ static void price_fronts(Planner *planner)
     for (int32_t front = 0; front < tree->count; front++) {
         const int32_t pivots = front_pivots(tree, front), rows = front_rows(tree, front);
         const int32_t children = tree->child_start[front + 1] - tree->child_start[front];
-        const bool split = (rules->must_split && rules->must_split[front]) ||
-                           !rules->is_whole(rules, pivots, rows);
+        const bool split = is_top(planner, front) || !rules->is_whole(rules, pivots, rows);
         planner->chain_end[front] = split ? NO_FRONT : front;
         planner->cost[front] = rules->cost(rules, pivots, rows, children);
         planner->plan->work += planner->cost[front];
@@ -43,7 +42,7 @@ static bool subtree_fits(const Planner *planner, int32_t front)
     return cost <= planner->chain_budget;
 }
 
-/* The child whose chain should go on with this front, so that the longest path has no handover
+/* The child whose chain should go on with this front, so that the critical path has no wait
  * here; NO_FRONT if none should. */
 static int32_t child_to_continue(const Planner *planner, const double *finish, int32_t front)
 {
@@ -55,7 +54,7 @@ static int32_t child_to_continue(const Planner *planner, const double *finish, i
             latest = tree->children[c];
     if (latest == NO_FRONT || !is_whole(planner, latest))
         return NO_FRONT;
-    const double longest = planner->rules->path_budget * planner->rules->handover_cost;
+    const double longest = planner->rules->path_budget * planner->rules->sync_cost;
     return end - first == 1 || planner->cost[latest] <= longest ? latest : NO_FRONT;
 }
 
@@ -78,7 +77,7 @@ static double join_children(Planner *planner, const double *finish, int32_t fron
             chain_ready += finish[child];
         } else {
             planner->waits[front] = true;
-            others_ready = fmax(others_ready, finish[child] + planner->rules->handover_cost);
+            others_ready = fmax(others_ready, finish[child] + planner->rules->sync_cost);
         }
     }
     return fmax(chain_ready, others_ready) + own_cost;

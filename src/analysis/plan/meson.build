@@ -1,1 +1,1 @@
-common_sources += files('chains.c', 'plan.c', 'tasks.c', 'updates.c')
+common_sources += files('chains.c', 'plan.c', 'signals.c', 'tasks.c', 'updates.c')

@@ -1,33 +1,35 @@
+#include <assert.h>
+
 #include "analysis/plan/planner.h"
 
-/* How many of the front's tasks hold a part of its update. */
-static int32_t signals_from(const Planner *planner, int32_t front)
+#ifndef NDEBUG
+static void check_slot(const Plan *plan, const int32_t *fronts, int32_t count, int32_t slot,
+                       int32_t *counters)
 {
-    if (planner->chain_end[front] != NO_FRONT)
-        return 1;
-    const int32_t block_rows = planner->rules->block_rows;
-    const int32_t blocks = blocks_of(front_rows(planner->tree, front), block_rows) -
-                           front_pivots(planner->tree, front) / block_rows;
-    return planner->rules->tiles ? blocks * (blocks + 1) / 2 : blocks;
+    for (int32_t i = 0; i < count; i++) {
+        const PlannedFront *planned = &plan->fronts[fronts[i]];
+        assert(planned->arrivals == NO_COUNTER || counters[planned->arrivals] == planned->expected);
+    }
+    if (plan->signals[slot] != NO_COUNTER)
+        counters[plan->signals[slot]]++;
 }
 
-static void assign_counters(const Planner *planner)
+/* One worker that takes the tasks in order never has to wait, so no number of them deadlocks. */
+static SDSStatus check_order(Planner *planner)
 {
-    const FrontTree *tree = planner->tree;
-    Plan *plan = planner->plan;
-    for (int32_t front = 0; front < tree->count; front++) {
-        PlannedFront *planned = &plan->fronts[front];
-        planned->arrivals = planned->expected > 0 ? plan->counter_count++ : NO_COUNTER;
-        planned->progress = NO_COUNTER;
-        if (planned->chain == NO_CHAIN) {
-            planned->progress = plan->counter_count;
-            plan->counter_count += blocks_of(front_rows(tree, front), planner->rules->block_rows);
-        }
-        const int32_t end = planner->chain_end[front];
-        if (tree->parent[front] != NO_FRONT && (end == NO_FRONT || end == front))
-            plan->fronts[tree->parent[front]].expected += signals_from(planner, front);
+    const Plan *plan = planner->plan;
+    int32_t *counters = POOL_ZEROS(&planner->scratch, int32_t, plan->counter_count);
+    for (int32_t t = 0; counters && t < plan->task_count; t++) {
+        const Task *task = &plan->tasks[t];
+        if (task->front != NO_FRONT)
+            check_slot(plan, &task->front, 1, slot_of_task(plan, t), counters);
+        for (int32_t c = task->first_chain; task->front == NO_FRONT && c < task->end_chain; c++)
+            check_slot(plan, plan->chain_fronts + plan->chain_start[c],
+                       plan->chain_start[c + 1] - plan->chain_start[c], c, counters);
     }
+    return planner->scratch.status;
 }
+#endif
 
 static SDSStatus run_planner(Planner *planner)
 {
@@ -36,7 +38,10 @@ static SDSStatus run_planner(Planner *planner)
     SDS_TRY(plan->pool.status);
     SDS_TRY(sds_plan_chains(planner));
     SDS_TRY(sds_plan_tasks(planner));
-    assign_counters(planner);
+    SDS_TRY(sds_plan_signals(planner));
+#ifndef NDEBUG
+    SDS_TRY(check_order(planner));
+#endif
     return sds_plan_updates(planner);
 }
 

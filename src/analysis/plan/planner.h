@@ -17,11 +17,19 @@ typedef struct {
     double chain_budget; /* the cost at which a subtree is worth a ticket */
 } Planner;
 
+static inline bool is_top(const Planner *planner, int32_t front)
+{
+    return planner->rules->is_top && planner->rules->is_top[front];
+}
+
 /* Fills the planner's arrays, and the plan's work and span. */
 SDSStatus sds_plan_chains(Planner *planner);
 
 /* Fills the plan's tasks and chains, and each front's `chain`. */
 SDSStatus sds_plan_tasks(Planner *planner);
+
+/* Gives the fronts their counters, and the slots their signals. */
+SDSStatus sds_plan_signals(Planner *planner);
 
 /* Places every update, on a stack or in the arena. */
 SDSStatus sds_plan_updates(Planner *planner);

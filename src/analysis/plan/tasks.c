@@ -83,11 +83,12 @@ static void list_jobs(const Planner *planner, double *urgency, Job *job)
         }
         urgency[front] = planner->cost[front];
         if (parent != NO_FRONT)
-            urgency[front] += planner->rules->handover_cost + urgency[parent];
+            urgency[front] += planner->rules->sync_cost + urgency[parent];
         if (end == front)
             *job++ = (Job){chain_urgency(planner, front, urgency[front]), front, 0, 0};
         else
-            job = list_pieces(planner, front, urgency[front], job);
+            job = list_pieces(planner, front, is_top(planner, front) ? -INFINITY : urgency[front],
+                              job);
     }
 }
 
@@ -120,12 +121,14 @@ static void issue_tickets(const Planner *planner, const Job *jobs, int64_t count
 {
     Plan *plan = planner->plan;
     Bundle bundle = {0};
+    int32_t top_tasks = 0;
     for (int32_t front = 0; front < planner->tree->count; front++)
         last_chain[front] = plan->fronts[front].chain = NO_CHAIN;
     for (const Job *job = jobs; job < jobs + count; job++) {
         if (planner->chain_end[job->front] == NO_FRONT) {
-            if (last_chain[job->front] >= bundle.first_chain)
+            if (last_chain[job->front] >= bundle.first_chain || is_top(planner, job->front))
                 close_bundle(plan, &bundle);
+            top_tasks += is_top(planner, job->front);
             plan->tasks[plan->task_count++] =
                 (Task){.front = job->front, .row = job->row, .column = job->column};
             continue;
@@ -135,6 +138,7 @@ static void issue_tickets(const Planner *planner, const Job *jobs, int64_t count
         add_chain(planner, &bundle, job->front);
     }
     close_bundle(plan, &bundle);
+    plan->first_top_task = plan->task_count - top_tasks;
 }
 
 /* A counting sort of the whole fronts by chain, which keeps each chain in postorder. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fused/cuda/kernel.h"
+#include "fused/pivot.h"
 #include "runtime/cuda/schedule.cuh"
 
 /* What a thread carries through the whole launch. */
@@ -55,7 +56,7 @@ DEVICE LanePivot<real> prepare_pivot(const Factorizer<real> &self, int index, bo
     LanePivot<real> pivot = {0, 0, false};
     if (self.perturbs && is_pivot) {
         const FactorJob &job = self.arguments.job;
-        const int32_t column = self.arguments.order[index];
+        const int32_t column = self.arguments.tables.order[index];
         const double scale = job.scale ? static_cast<const real *>(job.scale)[column] : 1;
         pivot.sign = job.sign ? job.sign[column] : 0;
         pivot.value = static_cast<real>(diagonal_shift(job.perturbation, pivot.sign, scale));

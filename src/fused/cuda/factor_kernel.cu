@@ -27,15 +27,14 @@ __global__ void __launch_bounds__(TILE_THREADS(TILE), RESIDENT_THREADS / TILE_TH
     FactorSpace<real, TILE> &space = shared_memory<FactorSpace<real, TILE>>();
     Factorizer<real> self = start_factorizer<real>(arguments, join_schedule(arguments.schedule));
     const FactorTables &tables = arguments.tables;
-    const bool does_all = self.pivot_epsilon > 0 || tables.narrow_task_count == tables.task_count;
-    const uint32_t task_count = does_all ? tables.task_count : tables.narrow_task_count;
+    const uint32_t task_count = tables.task_count;
     const auto fetch = [&](uint32_t ticket) {
         if (ticket < task_count)
             space.task = tables.tasks[ticket];
     };
     const FactorTask &task = space.task;
     while (draw_ticket(self.worker, space.ticket, fetch) < task_count) {
-        if (task.pivots > 0)
+        if (task.rows > 0)
             factor_tile(self, space.tile, task);
         else
             share_bundle(self.worker, space.next_chain, task.end - task.first, [&](int chain) {
@@ -46,7 +45,7 @@ __global__ void __launch_bounds__(TILE_THREADS(TILE), RESIDENT_THREADS / TILE_TH
     const Exit exit = leave_schedule(self.worker, space.ticket);
     if (exit == Exit::LAST_AFTER_STALL && thread_index() == 0)
         arguments.tally->stalled = 1;
-    if (exit != Exit::NOT_LAST && does_all)
+    if (exit != Exit::NOT_LAST && arguments.job.record)
         write_record(self);
 }
 

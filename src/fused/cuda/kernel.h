@@ -1,12 +1,12 @@
-/* The factorization's kernels, as host code sees them. */
+/* The factorization's kernel, as host code sees it. */
 #pragma once
 
+#include "factor/job.h"
 #include "fused/cuda/tables.h"
-#include "fused/job.h"
 #include "runtime/cuda/schedule_state.h"
 #include "runtime/device.h"
 
-/* Sums over one launch. All zero between launches. */
+/* Sums over one factorization. All zero between them. */
 typedef struct {
     uint32_t negative, replaced;
     uint32_t failed_from_end; /* n minus the first failed pivot */
@@ -14,26 +14,15 @@ typedef struct {
 } PivotTally;
 
 typedef struct {
-    FactorJob job;
+    FactorJob job; /* with no record, the launch leaves its tally to a later one */
     FactorTables tables;
     Schedule schedule;
     int32_t n;
     bool must_be_positive;
-    const int32_t *order;
     void *factor, *arena;
     uint8_t *replaced; /* for each pivot; written only under a pivot_epsilon */
     PivotTally *tally;
 } FactorArguments;
-
-/* For the steps round the libraries' work on one wide front. */
-typedef struct {
-    FactorArguments factor;
-    int32_t first_task;
-    void *dense;
-    const int32_t *library_info;
-} WideArguments;
-
-typedef enum { WIDE_ASSEMBLE, WIDE_STORE, WIDE_RECORD } WideStep;
 
 #ifdef __cplusplus
 extern "C" {
@@ -42,9 +31,6 @@ extern "C" {
 SDSStatus sds_cuda_factor_occupancy(SDSType type, int32_t tile, int32_t *blocks_per_multiprocessor);
 
 SDSStatus sds_cuda_factor_launch(SDSType type, int32_t blocks, const FactorArguments *arguments);
-
-SDSStatus sds_wide_launch(WideStep step, SDSType type, int32_t blocks,
-                          const WideArguments *arguments);
 
 #ifdef __cplusplus
 }

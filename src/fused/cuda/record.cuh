@@ -44,7 +44,7 @@ DEVICE void write_record(Factorizer<real> &self)
     __syncthreads();
     if (thread_index() != 0)
         return;
-    const int64_t info = stalled ? -1 : good < n ? arguments.order[good] + 1 : 0;
+    const int64_t info = stalled ? INFO_STALLED : good < n ? arguments.tables.order[good] + 1 : 0;
     const int64_t negative = load_relaxed(&tally.negative),
                   replaced = load_relaxed(&tally.replaced);
     arguments.job.record->outcome = {info, good - negative, negative, n - good, replaced};

@@ -17,11 +17,6 @@ enum {
 /* A block has as many warps as cover its tile. */
 #define TILE_THREADS(tile) ((tile) / WARP_ROWS * ((tile) / PANEL) * WARP)
 
-static inline int32_t tile_for(const SDSTuning *tuning)
-{
-    return tuning->factor_workgroup == TILE_THREADS(SMALL_TILE) ? SMALL_TILE : LARGE_TILE;
-}
-
 #define TABLE_ROW struct __attribute__((aligned(16)))
 
 /* A chain's fronts, children and entries are each consecutive in their tables. */
@@ -30,7 +25,7 @@ typedef TABLE_ROW
     int32_t first_front, end_front;
     int32_t first_child, end_child;
     int32_t first_entry, end_entry;
-    int32_t parent_arrivals;
+    int32_t signal;
 }
 WarpChain;
 
@@ -60,7 +55,7 @@ typedef TABLE_ROW
 }
 TilePiece;
 
-/* A tile or, where `pivots` is 0, the bundle of chains [first, end). */
+/* A tile or, where `rows` is 0, the bundle of chains [first, end). */
 typedef TABLE_ROW
 {
     int64_t factor, update;
@@ -68,15 +63,15 @@ typedef TABLE_ROW
     int32_t row, column;               /* in tiles */
     int32_t first, end;                /* a tile's pieces */
     int32_t first_entry, end_entry;
-    int32_t arrivals, expected, progress, parent_arrivals;
+    int32_t arrivals, expected, progress, signal;
 }
 FactorTask;
 
 typedef struct {
     int32_t tile; /* its edge */
     int32_t task_count;
-    int32_t narrow_task_count; /* the rest are the tiles of wide fronts, front by front */
     FactorTask *tasks;
+    const int32_t *order; /* of elimination */
 
     WarpChain *chains;
     WarpFront *fronts;
@@ -89,35 +84,19 @@ typedef struct {
     uint16_t *tile_positions; /* row + tile * column */
 } FactorTables;
 
-/* What both kinds of table are made from, and where they go. */
+/* What tables are made from, and where they go. */
 typedef struct {
     const FrontTree *tree;
     const Plan *plan;
+    int32_t block_rows;
     const int64_t *factor_start; /* for each front */
-    const bool *is_wide;         /* for each front */
-    Pool *device;
+    Pool *scratch, *device;
     void *stream;
 } TableInputs;
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-PlanRules sds_cuda_factor_rules(const SDSTuning *tuning, int32_t blocks);
-
 /* Each fills its own fields of `tables` with device arrays; the tasks go with the tiles. */
 SDSStatus sds_cuda_warp_tables(const TableInputs *inputs, FactorTables *tables);
-SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, int32_t tile, FactorTables *tables);
-
-#ifdef __cplusplus
-}
-#endif
-
-static inline int32_t parent_arrivals(const TableInputs *inputs, int32_t front)
-{
-    const int32_t parent = inputs->tree->parent[front];
-    return parent == NO_FRONT ? NO_COUNTER : inputs->plan->fronts[parent].arrivals;
-}
+SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, FactorTables *tables);
 
 #define UPLOAD(inputs, array, count)                                                               \
     sds_pool_upload((inputs)->device, array, count, sizeof *(array), (inputs)->stream)

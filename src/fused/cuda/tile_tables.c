@@ -83,11 +83,12 @@ static int64_t start_cursors(int64_t *counts, int32_t length)
     return total;
 }
 
-static FactorTask describe_task(const Builder *builder, Task task)
+static FactorTask describe_task(const Builder *builder, int32_t index)
 {
+    const TableInputs *inputs = builder->inputs;
+    const Task task = inputs->plan->tasks[index];
     if (task.front == NO_FRONT)
         return (FactorTask){.first = task.first_chain, .end = task.end_chain};
-    const TableInputs *inputs = builder->inputs;
     const PlannedFront *planned = &inputs->plan->fronts[task.front];
     const int32_t tile = tile_index(builder, task.front, task.row, task.column);
     return (FactorTask){
@@ -105,29 +106,8 @@ static FactorTask describe_task(const Builder *builder, Task task)
         .arrivals = planned->arrivals,
         .expected = planned->expected,
         .progress = planned->progress,
-        .parent_arrivals = parent_arrivals(inputs, task.front),
+        .signal = inputs->plan->signals[slot_of_task(inputs->plan, index)],
     };
-}
-
-/* Returns how many are not of wide fronts. No such task depends on a wide front. */
-static int32_t list_tasks(const Builder *builder)
-{
-    const TableInputs *inputs = builder->inputs;
-    FactorTask *next = builder->host.tasks;
-    for (int32_t i = 0; i < inputs->plan->task_count; i++) {
-        const Task task = inputs->plan->tasks[i];
-        if (task.front == NO_FRONT || !inputs->is_wide[task.front])
-            *next++ = describe_task(builder, task);
-    }
-    const int32_t narrow_count = (int32_t)(next - builder->host.tasks);
-    for (int32_t front = 0; front < inputs->tree->count; front++) {
-        const int32_t rows = inputs->is_wide[front] ? front_rows(inputs->tree, front) : 0;
-        for (int32_t column = 0; column * builder->tile < rows; column++)
-            for (int32_t row = column; row * builder->tile < rows; row++)
-                *next++ =
-                    describe_task(builder, (Task){.front = front, .row = row, .column = column});
-    }
-    return narrow_count;
 }
 
 static SDSStatus number_tiles(Builder *builder, Pool *scratch)
@@ -146,10 +126,11 @@ static SDSStatus number_tiles(Builder *builder, Pool *scratch)
     return scratch->status;
 }
 
-static SDSStatus build(const TableInputs *inputs, int32_t tile, Pool *scratch, FactorTables *tables)
+SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, FactorTables *tables)
 {
+    Pool *scratch = inputs->scratch;
     const Plan *plan = inputs->plan;
-    Builder builder = {.inputs = inputs, .tile = tile};
+    Builder builder = {.inputs = inputs, .tile = inputs->block_rows};
     FactorTables *host = &builder.host;
     SDS_TRY(number_tiles(&builder, scratch));
     sort_by_tile(&builder);
@@ -166,21 +147,14 @@ static SDSStatus build(const TableInputs *inputs, int32_t tile, Pool *scratch, F
     host->tasks = POOL_ARRAY(scratch, FactorTask, plan->task_count);
     SDS_TRY(scratch->status);
     sort_by_tile(&builder);
+    for (int32_t index = 0; index < plan->task_count; index++)
+        host->tasks[index] = describe_task(&builder, index);
 
-    tables->tile = tile;
-    tables->narrow_task_count = list_tasks(&builder);
+    tables->tile = builder.tile;
     tables->task_count = plan->task_count;
     tables->tasks = UPLOAD(inputs, host->tasks, plan->task_count);
     tables->pieces = UPLOAD(inputs, host->pieces, piece_count);
     tables->tile_sources = UPLOAD(inputs, host->tile_sources, entry_count);
     tables->tile_positions = UPLOAD(inputs, host->tile_positions, entry_count);
     return inputs->device->status;
-}
-
-SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, int32_t tile, FactorTables *tables)
-{
-    Pool scratch = {0};
-    const SDSStatus status = build(inputs, tile, &scratch, tables);
-    sds_pool_free(&scratch);
-    return status;
 }

@@ -200,9 +200,8 @@ DEVICE void factor_tile(Factorizer<real> &self, TileSpace<real, TILE> &space,
             subtract_product(tile, space.left, space.right, panel.width);
     }
 
-    if (task.pivots < min(task.rows, end_column)) {
-        if (warp_is_needed<TILE>(task, task.pivots))
-            store_update(self, task, tile);
-        block_signal(self.worker, task.parent_arrivals);
-    }
+    if (task.pivots < min(task.rows, end_column) && warp_is_needed<TILE>(task, task.pivots))
+        store_update(self, task, tile);
+    if (task.signal != NO_COUNTER)
+        block_signal(self.worker, task.signal);
 }

@@ -140,6 +140,6 @@ DEVICE void factor_chain(Factorizer<real> &self, WarpSpace<real> &space, int ind
         else
             factor_front<real, WARP>(self, space, cursor, front);
     }
-    if (chain.parent_arrivals != NO_COUNTER)
-        warp_signal(self.worker, chain.parent_arrivals);
+    if (chain.signal != NO_COUNTER)
+        warp_signal(self.worker, chain.signal);
 }

@@ -60,18 +60,18 @@ static WarpChain add_chain(Builder *builder, int32_t index)
         .end_front = plan->chain_start[index + 1],
         .first_child = builder->child_count,
         .first_entry = builder->entry_count,
+        .signal = plan->signals[index],
     };
     for (int32_t i = chain.first_front; i < chain.end_front; i++)
         builder->host.fronts[i] = add_front(builder, plan->chain_fronts[i]);
     chain.end_child = builder->child_count;
     chain.end_entry = builder->entry_count;
-    chain.parent_arrivals =
-        parent_arrivals(builder->inputs, plan->chain_fronts[chain.end_front - 1]);
     return chain;
 }
 
-static SDSStatus build(const TableInputs *inputs, Pool *scratch, FactorTables *tables)
+SDSStatus sds_cuda_warp_tables(const TableInputs *inputs, FactorTables *tables)
 {
+    Pool *scratch = inputs->scratch;
     const FrontTree *tree = inputs->tree;
     const Plan *plan = inputs->plan;
     const int32_t front_count = plan->chain_start[plan->chain_count];
@@ -93,12 +93,4 @@ static SDSStatus build(const TableInputs *inputs, Pool *scratch, FactorTables *t
     tables->column_rows = UPLOAD(inputs, host->column_rows, tree->n);
     tables->warp_sources = UPLOAD(inputs, host->warp_sources, builder.entry_count);
     return inputs->device->status;
-}
-
-SDSStatus sds_cuda_warp_tables(const TableInputs *inputs, FactorTables *tables)
-{
-    Pool scratch = {0};
-    const SDSStatus status = build(inputs, &scratch, tables);
-    sds_pool_free(&scratch);
-    return status;
 }

@@ -1,3 +1,3 @@
 typedef float real;
-#define TABLE sds_cpu_matrix_float32
-#include "matrix/cpu/table.h"
+#define OPERATIONS sds_cpu_matrix_float32
+#include "matrix/cpu/operations.h"

@@ -7,7 +7,7 @@
 /* Half of a row's values lie scattered, so they are fetched this many entries early. */
 enum { LOOK_AHEAD = 64 };
 
-static inline RowSum row_times(const Matrix *a, int32_t row, const real *x)
+static inline RowSum row_times(const MatrixView *a, int32_t row, const real *x)
 {
     const real *values = a->values;
     const double shift = row_shift(a, row);
@@ -29,7 +29,7 @@ static inline RowSum row_times(const Matrix *a, int32_t row, const real *x)
 
 /* y += alpha A x, or y += alpha x where there is no A. */
 typedef struct {
-    const Matrix *a;
+    const MatrixView *a;
     real *y;
     double alpha;
     const real *x;
@@ -45,7 +45,8 @@ static double multiply_range(const void *arguments, int32_t first, int32_t end)
     return 0;
 }
 
-static SDSStatus multiply(const Executor *on, const Matrix *a, void *y, double alpha, const void *x)
+static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
+                          const void *x)
 {
     sds_run_ranges(on, on->n, a->rows.entry_count, multiply_range, &(Update){a, y, alpha, x});
     return SDS_OK;
@@ -75,7 +76,7 @@ static double largest_in_range(const void *vector, int32_t first, int32_t end)
 }
 
 typedef struct {
-    const Matrix *a;
+    const MatrixView *a;
     ResidualJob job;
     int32_t n;
     double largest_x;
@@ -100,7 +101,7 @@ static double residual_range(const void *arguments, int32_t first, int32_t end)
     return error;
 }
 
-static SDSStatus residual(const Executor *on, const Matrix *a, const ResidualJob *job)
+static SDSStatus residual(const Executor *on, const MatrixView *a, const ResidualJob *job)
 {
     Residual task = {a, *job, on->n, 0};
     if (job->error)
@@ -126,8 +127,9 @@ static double dot_range(const void *arguments, int32_t first, int32_t end)
 }
 
 static SDSStatus dot(const Executor *on, const void *u, const void *v, const void *sizes,
-                     double *result)
+                     double *partials, double *result)
 {
+    (void)partials;
     *result = sds_run_ranges(on, on->n, on->n, dot_range, &(Dot){u, v, sizes}).sum;
     return SDS_OK;
 }

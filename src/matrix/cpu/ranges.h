@@ -1,7 +1,7 @@
 /* A loop over the rows, shared among the team. */
 #pragma once
 
-#include "matrix/matrix.h"
+#include "matrix/operations.h"
 
 /* Works on the items [first, end), and returns its part of a reduction, or 0. */
 typedef double RangeJob(const void *arguments, int32_t first, int32_t end);

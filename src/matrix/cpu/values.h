@@ -30,7 +30,7 @@ static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates
 }
 
 typedef struct {
-    Matrix a;
+    MatrixView a;
     Scaling scaling;
     int32_t sweep;
 } Sweep;
@@ -103,7 +103,7 @@ static void reserve_scaling(const Executor *on, const Rows *rows, Pool *pool, Sc
             scaling->positions[rows->source[k]] = (Position){row, rows->column[k]};
 }
 
-static SDSStatus equilibrate(const Executor *on, const Matrix *a, const Scaling *scaling)
+static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scaling *scaling)
 {
     Sweep job = {*a, *scaling, 0};
     const int32_t count = a->rows.value_count;

@@ -20,7 +20,7 @@ DEVICE RowSum join_lanes(RowSum own)
 
 /* The whole grid calls this. It calls finish(row, sum) once for each row of A x. */
 template <typename Real, typename Finish>
-DEVICE void for_products(const Matrix &a, int32_t n, const Real *x, Finish finish)
+DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Finish finish)
 {
     const auto *values = static_cast<const Real *>(a.values);
     const auto add_entries = [&](int32_t row, int64_t first, int64_t end, int step) {
@@ -49,7 +49,7 @@ struct Update {
     Real *y;
     double alpha;
     const Real *x;
-    Matrix a; /* not for axpy */
+    MatrixView a; /* not for axpy */
 };
 
 template <typename Real>
@@ -61,7 +61,8 @@ __global__ void multiply_kernel(Update<Real> job)
 }
 
 template <typename Real>
-static SDSStatus multiply(const Executor *on, const Matrix *a, void *y, double alpha, const void *x)
+static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
+                          const void *x)
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
                               *a};
@@ -81,7 +82,7 @@ template <typename Real>
 static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
-                              Matrix{}};
+                              MatrixView{}};
     return sds_device_check(
         launch(axpy_kernel<Real>, grid_for(on, on->n), BLOCK_THREADS, 0, on->stream, job),
         "add two vectors");
@@ -99,12 +100,12 @@ DEVICE void raise_maximum(double *maximum, double value)
 }
 
 struct Residual {
-    Matrix a;
+    MatrixView a;
     ResidualJob job;
     int32_t n;
-    double *largest_x;
 };
 
+/* Leaves it in the first of the partials. */
 template <typename Real>
 __global__ void largest_x_kernel(Residual task)
 {
@@ -112,7 +113,7 @@ __global__ void largest_x_kernel(Residual task)
     double largest = 0;
     for (int64_t row = grid_thread(); row < task.n; row += grid_threads())
         largest = larger(largest, size_or_infinity(x[row]));
-    raise_maximum(task.largest_x, largest);
+    raise_maximum(task.job.partials, largest);
 }
 
 template <typename Real>
@@ -122,7 +123,7 @@ __global__ void residual_kernel(Residual task)
     const auto *b = static_cast<const Real *>(task.job.b);
     auto *residuals = static_cast<Real *>(task.job.residual);
     auto *sizes = static_cast<Real *>(task.job.row_size);
-    const double largest_x = task.job.error ? *task.largest_x : 0;
+    const double largest_x = task.job.error ? *task.job.partials : 0;
     double error = 0;
     for_products(task.a, task.n, x, [&](int64_t row, const RowSum &sum) {
         const double residual = row_residual(sum, b[row]);
@@ -137,12 +138,12 @@ __global__ void residual_kernel(Residual task)
 }
 
 template <typename Real>
-static SDSStatus residual(const Executor *on, const Matrix *a, const ResidualJob *job)
+static SDSStatus residual(const Executor *on, const MatrixView *a, const ResidualJob *job)
 {
-    const Residual task = {*a, *job, on->n, on->partials};
+    const Residual task = {*a, *job, on->n};
     const int blocks = grid_for(on, on->n);
     if (job->error) {
-        SDS_TRY(sds_device_space.clear(task.largest_x, sizeof(double), on->stream));
+        SDS_TRY(on->space->clear(job->partials, sizeof(double), on->stream));
         SDS_TRY(sds_device_check(
             launch(largest_x_kernel<Real>, blocks, BLOCK_THREADS, 0, on->stream, task),
             "measure the solution"));
@@ -184,18 +185,18 @@ __global__ void dot_kernel(Dot<Real> job)
 /* The grid depends on n alone, because it decides the order of the sum. */
 template <typename Real>
 static SDSStatus dot(const Executor *on, const void *u, const void *v, const void *sizes,
-                     double *result)
+                     double *partials, double *result)
 {
     const Dot<Real> job = {on->n, static_cast<const Real *>(u), static_cast<const Real *>(v),
-                           static_cast<const Real *>(sizes), on->partials};
+                           static_cast<const Real *>(sizes), partials};
     const int blocks = blocks_for(on->n, PARTIAL_COUNT);
     SDS_TRY(sds_device_check(
         launch(dot_kernel<Real>, blocks, BLOCK_THREADS, sizeof(WarpSums), on->stream, job),
         "multiply two vectors"));
-    double partials[PARTIAL_COUNT];
-    SDS_TRY(sds_device_space.download(partials, on->partials, blocks * sizeof(double), on->stream));
+    double sums[PARTIAL_COUNT];
+    SDS_TRY(on->space->download(sums, partials, blocks * sizeof(double), on->stream));
     *result = 0;
     for (int block = 0; block < blocks; block++)
-        *result += partials[block];
+        *result += sums[block];
     return SDS_OK;
 }

@@ -1,7 +1,7 @@
 /* Reductions along the rows of a matrix, and across a warp. */
 #pragma once
 
-#include "matrix/matrix.h"
+#include "matrix/operations.h"
 #include "runtime/cuda/schedule.cuh"
 
 constexpr int BLOCK_THREADS = 256, BLOCK_WARPS = BLOCK_THREADS / WARP;

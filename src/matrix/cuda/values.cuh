@@ -34,7 +34,7 @@ static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates
 /* Equilibration is one launch of RUIZ_SWEEPS + 1 passes, the last of which scales the values. A
  * pass has a task for each slice of the rows, and waits for the whole pass before it. */
 struct Equilibration {
-    Matrix a;
+    MatrixView a;
     Scaling scaling;
     int32_t n, slices;
 };
@@ -153,7 +153,7 @@ static void reserve_scaling(const Executor *on, const Rows *, Pool *pool, Scalin
 }
 
 template <typename Real>
-static SDSStatus equilibrate(const Executor *on, const Matrix *a, const Scaling *scaling)
+static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scaling *scaling)
 {
     const Equilibration job = {*a, *scaling, on->n, grid_for(on, on->n)};
     return sds_device_check(launch(equilibrate_kernel<Real>, job.slices, BLOCK_THREADS,

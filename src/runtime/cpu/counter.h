@@ -24,13 +24,6 @@ static inline void raise_counter(Counter *counter)
     atomic_fetch_add_explicit(counter, 1, memory_order_release);
 }
 
-/* A wait always ends: tasks await only earlier tickets, which running threads hold. */
-static inline void await_counter(const Counter *counter, int32_t least)
-{
-    for (int64_t round = 0; atomic_load_explicit(counter, memory_order_acquire) < least; round++)
-        sds_back_off(round);
-}
-
 /* Only between runs of a team. */
 static inline void clear_counters(Counter *counters, int32_t count)
 {

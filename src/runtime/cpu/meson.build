@@ -1,1 +1,1 @@
-common_sources += files('counter.c', 'processors.c', 'stopwatch.c', 'team.c')
+common_sources += files('counter.c', 'processors.c', 'team.c')

@@ -23,11 +23,17 @@ static SDSStatus device_allocate(const Space *space, size_t bytes, void **memory
     return status;
 }
 
-static void device_release(const Space *space, void *memory)
+static void device_release(const Space *space, void *memory, size_t bytes)
 {
     (void)space;
+    (void)bytes;
     if (cudaFree(memory) != cudaSuccess)
         (void)cudaGetLastError();
+}
+
+static SDSStatus device_wait(void *stream)
+{
+    return sds_device_check(cudaStreamSynchronize(stream), "finish the stream's work");
 }
 
 static SDSStatus enqueue_copy(void *to, const void *from, size_t bytes, enum cudaMemcpyKind kind,
@@ -41,13 +47,13 @@ static SDSStatus enqueue_copy(void *to, const void *from, size_t bytes, enum cud
 static SDSStatus device_upload(void *to, const void *host, size_t bytes, void *stream)
 {
     SDS_TRY(enqueue_copy(to, host, bytes, cudaMemcpyHostToDevice, stream));
-    return sds_device_wait(stream); /* A pinned array is read only when the stream gets there. */
+    return device_wait(stream); /* A pinned array is read only when the stream gets there. */
 }
 
 static SDSStatus device_download(void *host, const void *from, size_t bytes, void *stream)
 {
     SDS_TRY(enqueue_copy(host, from, bytes, cudaMemcpyDeviceToHost, stream));
-    return sds_device_wait(stream);
+    return device_wait(stream);
 }
 
 static SDSStatus device_copy(void *to, const void *from, size_t bytes, void *stream)
@@ -69,6 +75,7 @@ const Space sds_device_space = {
     .download = device_download,
     .copy = device_copy,
     .clear = device_clear,
+    .wait = device_wait,
 };
 
 static bool means_no_code(cudaError_t error)
@@ -146,11 +153,6 @@ void sds_device_leave(CallerState caller)
     int current = caller.device;
     if (cudaGetDevice(&current) == cudaSuccess && current != caller.device)
         (void)cudaSetDevice(caller.device);
-}
-
-SDSStatus sds_device_wait(void *stream)
-{
-    return sds_device_check(cudaStreamSynchronize(stream), "finish the stream's work");
 }
 
 bool sds_device_is_capturing(void *stream)

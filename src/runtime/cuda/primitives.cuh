@@ -40,7 +40,7 @@ __device__ inline void pause_nanoseconds(uint32_t time)
     __nanosleep(time);
 }
 
-/* One clock for the whole device. On many parts it moves in steps of about a microsecond. */
+/* One clock for the whole device. On many GPUs it moves in steps of about a microsecond. */
 __device__ inline unsigned long long device_nanoseconds()
 {
     unsigned long long time;

@@ -18,8 +18,8 @@ typedef struct {
 
 /* A call that enqueues the same work whenever its key has the same bytes. */
 typedef struct {
-    SDSStatus (*enqueue)(void *context, const void *key, void *stream);
-    void *context;
+    SDSStatus (*enqueue)(const void *context, const void *key, void *stream);
+    const void *context;
     const void *key;
     size_t key_bytes;
 } ReplayCall;

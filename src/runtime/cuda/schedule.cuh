@@ -177,6 +177,8 @@ DEVICE Exit leave_schedule(const Worker &worker, uint32_t &slot)
     if (threadIdx.x == 0) {
         ScheduleHeader *header = worker.header;
         Exit exit = Exit::NOT_LAST;
+        if (is_on(worker.trace)) /* The last ticket was no task. */
+            record_of(worker.trace, Owner::BLOCK).is_open = 0;
         if (fetch_add_acquire_release(&header->departed, 1) == gridDim.x - 1) {
             exit = header->ticket & STALLED ? Exit::LAST_AFTER_STALL : Exit::LAST;
             header->ticket = 0;

@@ -34,6 +34,7 @@ DEVICE void close_record(const ScheduleTrace &trace, Owner owner)
     record.end = device_nanoseconds();
     if (record.is_open)
         trace.log[atomicAdd(trace.length, 1U)] = record;
+    record.is_open = 0;
 }
 
 /* A wait that began at `arrived` has just ended. Two threads of a block may wait at once, and the

@@ -5,7 +5,7 @@
 
 enum { WARP = 32 };
 
-/* The shared memory that every part gives a block without being asked. */
+/* The shared memory that every GPU gives a block without being asked. */
 enum { MAX_SHARED_BYTES = 48 * 1024 };
 
 /* One bit for each lane. */

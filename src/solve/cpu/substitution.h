@@ -4,7 +4,7 @@
  * vector for each of `slivers`. Every function takes the panel's width as a constant. */
 #pragma once
 
-#include "fused/cpu/kernels/front.h"
+#include "fused/cpu/front.h"
 
 /* What a task works on: some rows of a front, for one right-hand side. */
 typedef struct {

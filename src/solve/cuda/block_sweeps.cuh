@@ -46,7 +46,7 @@ DEVICE void forward_block(const Sweeper<Row> &self, const SolveTask &task)
     const int panels = min(panels_of(front), first_strip + warp_count());
     const int my_panels = strip * WARP < front.rows ? min(panels, strip + 1) : 0;
     const StripPiece pieces = load_pieces(self, front, front.first_piece);
-    Row mine = load_right_side(self, front, strip);
+    Row mine = load_b(self, front, strip);
     for (int p = max(first_strip - warp_count(), 1); p < min(my_panels, strip); p++)
         prefetch_strip(self.panel(front, p), strip);
     if (strip < panels)
@@ -75,13 +75,12 @@ DEVICE void forward_block(const Sweeper<Row> &self, const SolveTask &task)
     }
 
     /* Two warps signal, so that neither release waits for the other. */
-    const bool has_border = front.pivots < min(front.rows, (task.block + 1) * block_rows());
     store_update(self, front, strip, mine);
     __syncthreads();
     if (first_strip < panels && thread_index() == 0)
         signal(self.worker, task.progress + task.block);
-    if (has_border && thread_index() == block_rows() - 1)
-        signal(self.worker, task.parent.arrivals);
+    if (task.parent.signal != NO_COUNTER && thread_index() == block_rows() - 1)
+        signal(self.worker, task.parent.signal);
 }
 
 /* Going backward each of the block's panels has a warp. Spare warps form further teams, which take

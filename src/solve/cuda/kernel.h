@@ -1,21 +1,21 @@
 /* The solve kernel, as host code sees it. */
 #pragma once
 
+#include "factor/job.h"
 #include "runtime/cuda/schedule_state.h"
 #include "runtime/device.h"
 #include "solve/cuda/tables.h"
-#include "solve/job.h"
 
 typedef struct {
     SolveJob job; /* of at most SOLVE_CHUNK right-hand sides */
     SolveTables tables;
     Schedule schedule;
     int32_t n;
-    const int32_t *order;
     const void *factor;
 
-    /* Rows of one value, or of SOLVE_SIDES if there are several right-hand sides. First a stack for
-     * each warp of the launch; then, for each copy of the plan, the n unknowns and the arena. */
+    /* Rows of one value, or of TASK_COLUMNS if there are several right-hand sides. First a stack
+     * for each warp of the launch; then, for each copy of the plan, the n unknowns and the arena.
+     */
     void *workspace;
     int64_t stack_size, arena_size;
     int32_t counter_count; /* of one copy */
@@ -23,7 +23,7 @@ typedef struct {
 
 SDS_ANYWHERE int32_t plan_copies(int64_t count)
 {
-    return (int32_t)((count + SOLVE_SIDES - 1) / SOLVE_SIDES);
+    return (int32_t)((count + TASK_COLUMNS - 1) / TASK_COLUMNS);
 }
 
 #ifdef __cplusplus

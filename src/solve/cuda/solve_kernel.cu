@@ -16,7 +16,7 @@ struct SolveSpace {
     WarpShare<Row> warps[SOLVE_MAX_WARPS];
 };
 
-static_assert(sizeof(SolveSpace<Row<double, SOLVE_SIDES>>) <= MAX_SHARED_BYTES);
+static_assert(sizeof(SolveSpace<Row<double, TASK_COLUMNS>>) <= MAX_SHARED_BYTES);
 
 template <typename real>
 DEVICE void fill_with_nan(const SolveArguments &arguments, int64_t first, int64_t step)
@@ -30,7 +30,7 @@ template <typename Row>
 DEVICE void run_task(const Sweeper<Row> &self, uint32_t &next_chain, const SolveTask &task,
                      bool forward)
 {
-    if (task.front.pivots == 0)
+    if (task.front.rows == 0)
         share_bundle(self.worker, next_chain, task.end_chain - task.first_chain, [&](int i) {
             sweep_chain(self, forward ? task.first_chain + i : task.end_chain - 1 - i, forward);
         });
@@ -100,7 +100,7 @@ template <typename real>
 Kernel kernel_for(int64_t count, int32_t threads)
 {
     return count == 1 ? kernel_for<Row<real, 1>>(threads)
-                      : kernel_for<Row<real, SOLVE_SIDES>>(threads);
+                      : kernel_for<Row<real, TASK_COLUMNS>>(threads);
 }
 
 Kernel kernel_for(SDSType type, int64_t count, int32_t threads)

@@ -22,7 +22,7 @@ struct Sweeper {
     using real = typename Row::Value;
     const SolveArguments &arguments;
     Worker worker;
-    int first_side;
+    int first_column;
     Row *unknowns; /* y, then x, in elimination order; the arena follows them */
     Row *stack;
     WarpShare<Row> *warps;
@@ -39,9 +39,9 @@ struct Sweeper {
     {
         return warps[warp_index()].inverse;
     }
-    __device__ bool has_side(int i) const
+    __device__ bool has_column(int i) const
     {
-        return i == 0 || first_side + i < arguments.job.count;
+        return i == 0 || first_column + i < arguments.job.count;
     }
     __device__ Row *update_at(int32_t place) const
     {
@@ -60,19 +60,20 @@ struct Sweeper {
 
 /* This lane's row of the right-hand side; zero on the border. */
 template <typename Row>
-DEVICE Row load_right_side(const Sweeper<Row> &self, const SolveFront &front, int strip)
+DEVICE Row load_b(const Sweeper<Row> &self, const SolveFront &front, int strip)
 {
     const SolveJob &job = self.arguments.job;
     const int row = strip * WARP + lane_index();
     Row mine = {};
     if (row < front.pivots) {
-        const int32_t column = self.arguments.order[front.first_pivot + row];
+        const int32_t column = self.arguments.tables.order[front.first_pivot + row];
         const auto *b = static_cast<const typename Row::Value *>(job.b) + column;
-        /* Spare sides repeat the last, so that no load hangs on a branch. */
+        /* Spare columns repeat the last, so that no load hangs on a branch. */
         Row given;
 #pragma unroll
         for (int i = 0; i < Row::LENGTH; i++)
-            given.value[i] = b[(self.has_side(i) ? self.first_side + i : job.count - 1) * job.ldb];
+            given.value[i] =
+                b[(self.has_column(i) ? self.first_column + i : job.count - 1) * job.ldb];
         mine.add(self.scale(column), given);
     }
     return mine;
@@ -158,7 +159,7 @@ DEVICE PivotFacts<real> load_pivot(const Sweeper<Row> &self, const SolveFront &f
 {
     const int index = front.first_pivot + panel.first + min(lane_index(), panel.width - 1);
     return {static_cast<const real *>(self.arguments.job.pivots)[index], index,
-            self.arguments.order[index]};
+            self.arguments.tables.order[index]};
 }
 
 /* y / D, in the lanes of the panel's pivots. */
@@ -187,6 +188,6 @@ DEVICE void solve_backward(const Sweeper<Row> &self, const PivotFacts<real> &piv
     real *x = static_cast<real *>(job.x) + pivot.column;
 #pragma unroll
     for (int i = 0; i < Row::LENGTH; i++)
-        if (self.has_side(i))
-            x[(self.first_side + i) * job.ldx] = scale * mine.value[i];
+        if (self.has_column(i))
+            x[(self.first_column + i) * job.ldx] = scale * mine.value[i];
 }

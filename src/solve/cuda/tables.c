@@ -5,7 +5,6 @@
 
 typedef struct {
     const TableInputs *inputs;
-    int32_t block_rows;
     SolveTables host; /* its pieces are NULL while they are counted */
     int64_t piece_count;
 } Builder;
@@ -30,13 +29,14 @@ static SolveFront add_front(Builder *builder, int32_t front, int32_t first_strip
     const int64_t first_piece = builder->piece_count;
     for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++) {
         const int32_t child = tree->children[c];
-        Segment part =
+        Segment segment =
             segment_at(tree, child, first_landing(tree, child, first_strip * WARP), WARP);
-        for (; part.rows && part.block < end_strip;
-             part = segment_at(tree, child, part.end, WARP)) {
+        for (; segment.rows && segment.block < end_strip;
+             segment = segment_at(tree, child, segment.end, WARP)) {
             if (builder->host.pieces)
-                builder->host.pieces[builder->piece_count] = (StripPiece){
-                    update_place(plan, child, part.first), part.block, (LaneMask)part.rows};
+                builder->host.pieces[builder->piece_count] =
+                    (StripPiece){update_place(plan, child, segment.first), segment.block,
+                                 (LaneMask)segment.rows};
             builder->piece_count++;
         }
     }
@@ -56,27 +56,30 @@ static SolveFront add_front(Builder *builder, int32_t front, int32_t first_strip
 
 /* Going backward, a whole front raises its arrivals once more. The first block of a split front is
  * its last to finish. */
-static ParentLink link_to_parent(const Builder *builder, int32_t front)
+static ParentLink link_to_parent(const Builder *builder, int32_t front, int32_t slot)
 {
-    const int32_t parent = builder->inputs->tree->parent[front];
+    const Plan *plan = builder->inputs->plan;
+    const int32_t parent = builder->inputs->tree->parent[front], signal = plan->signals[slot];
     if (parent == NO_FRONT)
-        return (ParentLink){NO_COUNTER, NO_COUNTER, 0};
-    const PlannedFront *planned = &builder->inputs->plan->fronts[parent];
+        return (ParentLink){signal, NO_COUNTER, 0};
+    const PlannedFront *planned = &plan->fronts[parent];
     if (planned->chain != NO_CHAIN)
-        return (ParentLink){planned->arrivals, planned->arrivals, planned->expected + 1};
-    return (ParentLink){planned->arrivals, planned->progress, BACKWARD_DONE};
+        return (ParentLink){signal, planned->arrivals, planned->expected + 1};
+    return (ParentLink){signal, planned->progress, BACKWARD_DONE};
 }
 
-static SolveTask add_task(Builder *builder, Task task)
+static SolveTask add_task(Builder *builder, int32_t index)
 {
+    const Plan *plan = builder->inputs->plan;
+    const Task task = plan->tasks[index];
     if (task.front == NO_FRONT)
         return (SolveTask){.first_chain = task.first_chain, .end_chain = task.end_chain};
-    const int32_t strips = builder->block_rows / WARP;
+    const int32_t strips = builder->inputs->block_rows / WARP;
     return (SolveTask){
         .front = add_front(builder, task.front, task.row * strips, (task.row + 1) * strips),
         .block = task.row,
-        .progress = builder->inputs->plan->fronts[task.front].progress,
-        .parent = link_to_parent(builder, task.front),
+        .progress = plan->fronts[task.front].progress,
+        .parent = link_to_parent(builder, task.front, slot_of_task(plan, index)),
     };
 }
 
@@ -89,45 +92,37 @@ static void describe_plan(Builder *builder)
         for (int32_t i = first; i < end; i++)
             builder->host.fronts[i] = add_front(builder, plan->chain_fronts[i], 0, INT32_MAX);
         builder->host.chains[chain] =
-            (SolveChain){first, end, link_to_parent(builder, plan->chain_fronts[end - 1])};
+            (SolveChain){first, end, link_to_parent(builder, last_front_of(plan, chain), chain)};
     }
     for (int32_t task = 0; task < plan->task_count; task++)
-        builder->host.tasks[task] = add_task(builder, plan->tasks[task]);
+        builder->host.tasks[task] = add_task(builder, task);
 }
 
-static SDSStatus build(Builder *builder, Pool *scratch, SolveTables *tables)
+SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, SolveTables *tables)
 {
-    const TableInputs *inputs = builder->inputs;
+    Builder builder = {.inputs = inputs};
+    Pool *scratch = inputs->scratch;
     const Plan *plan = inputs->plan;
     const int32_t front_count = plan->chain_start[plan->chain_count];
-    SolveTables *host = &builder->host;
+    SolveTables *host = &builder.host;
     host->tasks = POOL_ARRAY(scratch, SolveTask, plan->task_count);
     host->chains = POOL_ARRAY(scratch, SolveChain, plan->chain_count);
     host->fronts = POOL_ARRAY(scratch, SolveFront, front_count);
     SDS_TRY(scratch->status);
-    describe_plan(builder);
-    if (builder->piece_count > INT32_MAX - WARP || plan->arena_size > INT32_MAX)
+    describe_plan(&builder);
+    if (builder.piece_count > INT32_MAX - WARP || plan->arena_size > INT32_MAX)
         return sds_fail(SDS_ERROR_TOO_LARGE,
                         "the factor is too large: the solve's updates pass 2^31 rows");
-    host->pieces = POOL_ARRAY(scratch, StripPiece, builder->piece_count);
+    host->pieces = POOL_ARRAY(scratch, StripPiece, builder.piece_count);
     SDS_TRY(scratch->status);
-    describe_plan(builder);
+    describe_plan(&builder);
 
     tables->task_count = plan->task_count;
     tables->tasks = UPLOAD(inputs, host->tasks, plan->task_count);
     tables->chains = UPLOAD(inputs, host->chains, plan->chain_count);
     tables->fronts = UPLOAD(inputs, host->fronts, front_count);
-    tables->pieces = UPLOAD(inputs, host->pieces, builder->piece_count);
+    tables->pieces = UPLOAD(inputs, host->pieces, builder.piece_count);
     tables->border =
         UPLOAD(inputs, inputs->tree->border, inputs->tree->border_start[inputs->tree->count]);
     return inputs->device->status;
-}
-
-SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, int32_t block_rows, SolveTables *tables)
-{
-    Pool scratch = {0};
-    Builder builder = {.inputs = inputs, .block_rows = block_rows};
-    const SDSStatus status = build(&builder, &scratch, tables);
-    sds_pool_free(&scratch);
-    return status;
 }

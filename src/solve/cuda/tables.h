@@ -8,9 +8,9 @@
 
 enum {
     SOLVE_MAX_WARPS = 8,
-    SOLVE_SIDES = 4,  /* right-hand sides that one task takes through the factor */
-    SOLVE_COPIES = 4, /* of the plan that one launch runs side by side, each with its own sides */
-    SOLVE_CHUNK = SOLVE_SIDES * SOLVE_COPIES
+    TASK_COLUMNS = 4, /* right-hand sides that one task takes through the factor */
+    SOLVE_COPIES = 4, /* of the plan that one launch runs side by side, each with its own columns */
+    SOLVE_CHUNK = TASK_COLUMNS * SOLVE_COPIES
 };
 
 typedef TABLE_ROW
@@ -35,10 +35,10 @@ typedef struct {
  * they are solved backward. */
 enum { FORWARD_DONE = 1, BACKWARD_DONE = 2 };
 
-/* The forward sweep raises `arrivals`. The backward one waits for `finished` to reach `target`.
- * Both are NO_COUNTER at a root. */
+/* The forward sweep raises the plan's `signal`. The backward one waits for `finished` to reach
+ * `target`. Both are NO_COUNTER at a root. */
 typedef struct {
-    int32_t arrivals, finished, target;
+    int32_t signal, finished, target;
 } ParentLink;
 
 typedef TABLE_ROW
@@ -48,7 +48,7 @@ typedef TABLE_ROW
 }
 SolveChain;
 
-/* A block of a split front or, where front.pivots is 0, a bundle of chains. */
+/* A block of a split front or, where front.rows is 0, a bundle of chains. */
 typedef TABLE_ROW
 {
     SolveFront front; /* with the pieces of this block alone */
@@ -65,17 +65,8 @@ typedef struct {
     SolveFront *fronts;
     StripPiece *pieces;
     int32_t *border;
+    const int32_t *order; /* the factorization's */
 } SolveTables;
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-PlanRules sds_cuda_solve_rules(const SDSTuning *tuning, int32_t blocks);
-
-/* Fills `tables` with device arrays. */
-SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, int32_t block_rows, SolveTables *tables);
-
-#ifdef __cplusplus
-}
-#endif
+/* Fills `tables` with device arrays, but for the order. */
+SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, SolveTables *tables);

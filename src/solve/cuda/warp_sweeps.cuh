@@ -9,7 +9,7 @@ DEVICE void forward_front(const Sweeper<Row> &self, const SolveFront &front)
     const auto panel = self.panel(front, 0);
     warp_prefetch(panel.values, front.pivots * front.rows);
     const StripPiece pieces = load_pieces(self, front, front.first_piece);
-    Row mine = load_right_side(self, front, 0);
+    Row mine = load_b(self, front, 0);
     self.inverse().template stage<Row>(panel);
     for (int strip = 0; strip * WARP < front.rows; strip++, mine = {}) {
         auto entries = load_rows<Row>(panel, strip);
@@ -63,7 +63,7 @@ DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
 {
     const SolveChain chain = self.arguments.tables.chains[index];
     const SolveFront *fronts = self.arguments.tables.fronts;
-    const bool at_root = chain.parent.arrivals == NO_COUNTER;
+    const bool at_root = chain.parent.signal == NO_COUNTER;
     warp_prefetch(fronts + chain.first_front, chain.end_front - chain.first_front);
     if (forward) {
         for (int f = chain.first_front; f < chain.end_front; f++)
@@ -71,7 +71,7 @@ DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
         if (at_root)
             divide_piece(self.worker.trace);
         else
-            warp_signal(self.worker, chain.parent.arrivals);
+            warp_signal(self.worker, chain.parent.signal);
     }
     if (forward == at_root) {
         ParentLink parent = chain.parent;

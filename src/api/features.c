@@ -1,0 +1,64 @@
+#include "api/features.h"
+
+#include "api/checks.h"
+
+Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
+{
+    Footprint held = {.host = solver->pool.bytes + solver->pattern.pool.bytes +
+                              solver->reordering.pool.bytes + analysis->pool.bytes +
+                              analysis->tree.pool.bytes + analysis->work.host.bytes};
+    for (PassKind kind = 0; kind < PASS_COUNT && analysis->passes[kind]; kind++)
+        held.host += analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
+    *(analysis->on.device ? &held.device : &held.host) +=
+        analysis->budget.held + analysis->lasting->pool.bytes;
+    return held;
+}
+
+void sds_update_budget(const SDSSolver *solver, Analysis *analysis)
+{
+    const Footprint held = sds_footprint(solver, analysis);
+    analysis->budget.elsewhere =
+        (analysis->on.device ? held.device : held.host) - analysis->budget.held;
+}
+
+uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
+{
+    return (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
+           (settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE : 0) |
+           (refines(settings->accuracy) ? FEATURE_ROWS | FEATURE_REFINEMENT : 0) |
+           (settings->accuracy.ir_tol > 0 ? FEATURE_KRYLOV : 0);
+}
+
+static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Feature feature)
+{
+    SolveState *solve = &analysis->solve;
+    switch (feature) {
+    case FEATURE_FACTOR_SIGNS:
+        return sds_factor_add_signs(solve->factor);
+    case FEATURE_SIGNS:
+        return sds_matrix_add_signs(solve->matrix, solver->signs);
+    case FEATURE_ROWS:
+        return sds_matrix_add_rows(solve->matrix);
+    case FEATURE_SCALING:
+        return sds_matrix_add_scaling(solve->matrix);
+    case FEATURE_FACTOR_SCALE:
+        return sds_factor_add_scale(solve->factor);
+    case FEATURE_REFINEMENT:
+        return sds_refine_add_vectors(&analysis->on, &solve->pool, &solve->vectors);
+    default:
+        return sds_refine_add_krylov(&analysis->on, &solve->pool, &solve->vectors);
+    }
+}
+
+SDSStatus sds_features_provide(const SDSSolver *solver, Analysis *analysis, uint32_t features,
+                               const char *action)
+{
+    for (uint32_t missing = 0; (missing = features & ~analysis->features);) {
+        const Feature first = missing & -missing;
+        SDS_TRY(sds_require_no_capture(solver, action));
+        sds_update_budget(solver, analysis);
+        SDS_TRY(add_feature(solver, analysis, first));
+        analysis->features |= first;
+    }
+    return SDS_OK;
+}

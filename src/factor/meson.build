@@ -1,0 +1,1 @@
+common_sources += files('diagonal.c', 'factor.c')

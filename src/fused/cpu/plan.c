@@ -1,0 +1,108 @@
+/* Whether a front is whole never depends on the number of threads, and nothing else in a plan
+ * touches the arithmetic. */
+#include "fused/cpu/plan.h"
+
+#include <math.h>
+
+#include "analysis/cost.h"
+
+/* Nanoseconds, fitted to one Zen 4 core with the AVX-512 kernels. */
+static const double SYNCHRONIZATION = 300;
+static const double FRONT = 60, PIVOT = 10, FLOP = 0.025, ENTRY = 0.5;
+
+static double factor_work(int32_t pivots, int32_t rows)
+{
+    return FRONT + PIVOT * pivots + FLOP * front_flops(pivots, rows - pivots) +
+           ENTRY * (double)front_entries(rows, 0);
+}
+
+static bool is_whole(const PlanRules *rules, int32_t pivots, int32_t rows)
+{
+    const Pass *pass = rules->context;
+    const int64_t reach_of_entry_place = INT32_MAX;
+    return rows <= pass->on->tuning->whole_front_rows &&
+           (int64_t)pivots * rows <= reach_of_entry_place;
+}
+
+/* Each column of tiles puts about two tiles' worth of products on the critical path. */
+static double front_cost(const PlanRules *rules, int32_t pivots, int32_t rows, int32_t children)
+{
+    (void)children;
+    const double work = factor_work(pivots, rows), edge = rules->block_rows;
+    if (is_whole(rules, pivots, rows))
+        return work;
+    return fmin(work, 4 * FLOP * edge * edge * pivots + 2 * ENTRY * edge * edge);
+}
+
+static int64_t update_size(const PlanRules *rules, int32_t border)
+{
+    const Pass *pass = rules->context;
+    return update_capacity(border, pass->lanes) * pass->lanes;
+}
+
+/* Each worker should have at least half of cpu_parallel_min_us to do. */
+static int32_t workers_for(const Executor *on, double work)
+{
+    const double share = 500.0 * on->tuning->cpu_parallel_min_us;
+    const int32_t most = sds_team_size(on->team);
+    return work >= most * share ? most : (int32_t)fmax(1, work / share);
+}
+
+/* The planner's own sum counts only the critical path of a split front, so it is replaced. */
+SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows))
+{
+    static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
+    const SDSTuning *tuning = pass->on->tuning;
+    pass->kernels = instruction_sets[tuning->cpu_isa];
+    pass->lanes = (16 << tuning->cpu_isa) / (int32_t)real_bytes(pass->on->value_type);
+    double work = 0;
+    for (int32_t front = 0; front < pass->tree->count; front++)
+        work += work_of(front_pivots(pass->tree, front), front_rows(pass->tree, front));
+    pass->rules.workers = pass->workers = workers_for(pass->on, work);
+    pass->rules.bundle_workers = 1;
+    pass->rules.sync_cost = SYNCHRONIZATION;
+    pass->rules.path_budget = tuning->path_budget;
+    pass->rules.stack_limit = tuning->cpu_stack;
+    pass->rules.context = pass;
+    SDS_TRY(sds_plan_build(pass->tree, &pass->rules, &pass->plan));
+    pass->plan.work = work;
+    return SDS_OK;
+}
+
+/* How many values the arena's start may share with the end of L. A split last front writes its
+ * panels only after its children have finished, and by then all updates below them are dead. */
+static int64_t arena_overlap(const Pass *pass, const Tables *tables)
+{
+    const FrontTree *tree = pass->tree;
+    const Plan *plan = &pass->plan;
+    const int32_t root = tree->count - 1;
+    if (root < 0 || plan->fronts[root].chain != NO_CHAIN)
+        return 0;
+    const int64_t panels = tables->factor_size - tables->fronts[root].factor;
+    int64_t overlap = lesser(panels * pass->lanes, plan->arena_size);
+    bool below_root = true;
+    for (int32_t front = root - 1; front >= 0; front--) {
+        if (tree->parent[front] == NO_FRONT)
+            below_root = false;
+        else if (!plan->fronts[front].on_stack && (!below_root || tree->parent[front] == root))
+            overlap = lesser(overlap, plan->fronts[front].update);
+    }
+    return overlap;
+}
+
+SDSStatus sds_cpu_plan_factorization(Pass *pass)
+{
+    Tables *tables = &((CpuPass *)pass)->tables;
+    pass->rules = (PlanRules){.tiles = true,
+                              .block_rows = pass->on->tuning->cpu_tile,
+                              .parallelism = pass->on->tuning->subtree_parallelism,
+                              .is_whole = is_whole,
+                              .cost = front_cost,
+                              .update_size = update_size};
+    SDS_TRY(sds_cpu_plan_pass(pass, factor_work));
+    SDS_TRY(sds_cpu_tables(pass->tree, pass->lanes, &pass->host, tables));
+    pass->factor_values =
+        tables->factor_size * pass->lanes - arena_overlap(pass, tables) + pass->plan.arena_size;
+    pass->scratch_values = pass->plan.stack_size * pass->workers;
+    return SDS_OK;
+}

@@ -1,0 +1,183 @@
+#include "fused/cpu/schedule.h"
+
+#include "runtime/clock.h"
+
+/* In rounds of sds_back_off, which by then naps. The patience comes to well over five seconds. */
+enum { LONG_WAIT = 1024, PATIENCE = 1 << 18 };
+
+static bool is_leaf_chain(const Plan *plan, int32_t chain)
+{
+    for (int32_t i = plan->chain_start[chain]; i < plan->chain_start[chain + 1]; i++)
+        if (plan->fronts[plan->chain_fronts[i]].arrivals != NO_COUNTER)
+            return false;
+    return true;
+}
+
+/* Each worker has an equal stretch of L, and the chains whose middle front starts in it. */
+static Share *share_of(const CpuSchedule *schedule, int32_t chain)
+{
+    const Plan *plan = &schedule->pass->plan;
+    const Tables *tables = &((const CpuPass *)schedule->pass)->tables;
+    const int64_t middle = ((int64_t)plan->chain_start[chain] + plan->chain_start[chain + 1]) / 2;
+    const int64_t stretch = tables->factor_size / schedule->pass->workers + 1;
+    return &schedule->shares[tables->fronts[plan->chain_fronts[middle]].factor / stretch];
+}
+
+SDSStatus sds_cpu_schedule_open(CpuSchedule *schedule, const Pass *pass, Pool *pool)
+{
+    const Plan *plan = &pass->plan;
+    schedule->pass = pass;
+    schedule->patience = PATIENCE;
+    schedule->counters = POOL_ARRAY(pool, Counter, plan->counter_count);
+    schedule->shares = POOL_ZEROS(pool, Share, pass->workers);
+    schedule->leaf_chains = POOL_ARRAY(pool, int32_t, plan->chain_count);
+    schedule->is_leaf = POOL_ARRAY(pool, bool, plan->chain_count);
+    SDS_TRY(pool->status);
+    for (int32_t chain = 0; chain < plan->chain_count; chain++) {
+        schedule->is_leaf[chain] = is_leaf_chain(plan, chain);
+        share_of(schedule, chain)->count += schedule->is_leaf[chain];
+    }
+    for (int32_t worker = 0, end = 0; worker < pass->workers; worker++) {
+        end += schedule->shares[worker].count;
+        schedule->shares[worker].first = end;
+    }
+    for (int32_t chain = plan->chain_count - 1; chain >= 0; chain--)
+        if (schedule->is_leaf[chain])
+            schedule->leaf_chains[--share_of(schedule, chain)->first] = chain;
+    sds_team_start(pass->on->team, pass->workers);
+    return SDS_OK;
+}
+
+typedef struct {
+    Worker worker; /* what all start from */
+    CpuKernel *kernel;
+    const void *arguments;
+} Run;
+
+static void join_run(void *context, int32_t number)
+{
+    const Run *run = context;
+    Worker worker = run->worker;
+    worker.number = number;
+    raise_counter(&worker.schedule->resumed);
+    run->kernel(run->arguments, &worker);
+    raise_counter(&worker.schedule->paused);
+}
+
+bool sds_cpu_run(CpuSchedule *schedule, Stage stage, const Trace *trace, CpuKernel *kernel,
+                 const void *arguments)
+{
+    const Pass *pass = schedule->pass;
+    clear_counters(schedule->counters, pass->plan.counter_count);
+    clear_counters(&schedule->tickets, 1);
+    for (int32_t worker = 0; worker < pass->workers; worker++)
+        clear_counters(&schedule->shares[worker].drawn, 1);
+    Run run = {
+        {schedule, stage, trace ? trace->stamps[stage] : NULL, .slot = NO_SLOT}, kernel, arguments};
+    sds_team_run(pass->on->team, pass->workers, join_run, &run);
+    return !atomic_exchange(&schedule->stalled, false);
+}
+
+static int32_t draw_leaf_chain(Worker *worker)
+{
+    const int32_t workers = worker->schedule->pass->workers;
+    for (; worker->empty_shares < workers; worker->empty_shares++) {
+        Share *share = &worker->schedule->shares[(worker->number + worker->empty_shares) % workers];
+        const int32_t ticket = draw_ticket(&share->drawn);
+        if (ticket < share->count)
+            return worker->schedule->leaf_chains[share->first + ticket];
+    }
+    return NO_SLOT;
+}
+
+static bool draws_ticket(Worker *worker, int32_t count)
+{
+    if (worker->ticket < count)
+        worker->ticket = draw_ticket(&worker->schedule->tickets);
+    return worker->ticket < count;
+}
+
+/* All but the leaf chains, in the plan's order or against it. */
+static int32_t draw_in_order(Worker *worker, bool backward)
+{
+    const Plan *plan = &worker->schedule->pass->plan;
+    for (;;) {
+        while (worker->first_chain < worker->end_chain) {
+            const int32_t chain = backward ? --worker->end_chain : worker->first_chain++;
+            if (!worker->schedule->is_leaf[chain])
+                return chain;
+        }
+        if (!draws_ticket(worker, plan->task_count))
+            return NO_SLOT;
+        const int32_t index = backward ? plan->task_count - 1 - worker->ticket : worker->ticket;
+        if (plan->tasks[index].front != NO_FRONT)
+            return slot_of_task(plan, index);
+        worker->first_chain = plan->tasks[index].first_chain;
+        worker->end_chain = plan->tasks[index].end_chain;
+    }
+}
+
+static int32_t draw_slot(Worker *worker)
+{
+    const Pass *pass = worker->schedule->pass;
+    if (worker->stage == STAGE_READ_B || worker->stage == STAGE_WRITE_X)
+        return draws_ticket(worker, blocks_of(pass->tree->n, pass->permutation_rows))
+                   ? worker->ticket
+                   : NO_SLOT;
+    const bool backward = worker->stage == STAGE_BACKWARD;
+    const int32_t slot = backward ? draw_in_order(worker, true) : draw_leaf_chain(worker);
+    return slot != NO_SLOT ? slot
+           : backward      ? draw_leaf_chain(worker)
+                           : draw_in_order(worker, false);
+}
+
+int32_t sds_cpu_next_slot(Worker *worker)
+{
+    const int32_t *signals = worker->schedule->pass->plan.signals, ended = worker->slot;
+    const bool goes_up = worker->stage == STAGE_FACTOR || worker->stage == STAGE_FORWARD;
+    if (ended != NO_SLOT && goes_up && signals[ended] != NO_COUNTER)
+        signal_counter(worker, signals[ended]);
+    if (ended != NO_SLOT && worker->stamps)
+        worker->stamps[ended].end = now_ns();
+    worker->slot = draw_slot(worker);
+    if (worker->slot != NO_SLOT && worker->stamps) {
+        const int64_t now = now_ns();
+        worker->stamps[worker->slot] =
+            (Stamp){.start = now, .resumed = now, .worker = worker->number, .ran = true};
+    }
+    return worker->slot;
+}
+
+/* Returns whether it had to wait. After a stall, tasks finish on stale numbers, which is safe
+ * because no address depends on a value. */
+static bool poll_until(CpuSchedule *schedule, const Counter *counter, int32_t least)
+{
+    int64_t round = 0;
+    for (int32_t idle_naps = 0, seen = 0;
+         atomic_load_explicit(counter, memory_order_acquire) < least && !schedule->stalled;) {
+        sds_back_off(round);
+        if (++round == LONG_WAIT)
+            raise_counter(&schedule->paused);
+        if (round < LONG_WAIT)
+            continue;
+        const int32_t resumed = schedule->resumed;
+        idle_naps = resumed == seen && resumed == schedule->paused ? idle_naps + 1 : 0;
+        seen = resumed;
+        if (idle_naps >= schedule->patience)
+            schedule->stalled = true;
+    }
+    if (round >= LONG_WAIT)
+        raise_counter(&schedule->resumed);
+    return round > 0;
+}
+
+void sds_cpu_await(Worker *worker, const Counter *counter, int32_t least)
+{
+    const int64_t arrived = worker->stamps ? now_ns() : 0;
+    const bool waited = poll_until(worker->schedule, counter, least);
+    if (worker->stamps) {
+        Stamp *stamp = &worker->stamps[worker->slot];
+        stamp->resumed = waited ? now_ns() : arrived;
+        stamp->waiting += stamp->resumed - arrived;
+    }
+}

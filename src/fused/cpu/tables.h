@@ -1,0 +1,34 @@
+/* The tree, as the CPU's kernels read it. */
+#pragma once
+
+#include "analysis/fronts.h"
+#include "fused/cpu/layout.h"
+
+/* The rows of a child's border that fall in one sliver of its parent. They are consecutive in the
+ * child. The fields are wide enough for any front that fits in memory. */
+typedef struct {
+    uint64_t lanes : 16;  /* a bit for each lane that gets a row */
+    uint64_t first : 24;  /* the first of the rows, counted in the child's border */
+    uint64_t sliver : 24; /* of the parent */
+} Segment;
+
+/* What the kernels need of a front, in one cache line. */
+typedef struct {
+    int64_t factor; /* where its panels start in L */
+    const int32_t *relative;
+    const Segment *segments; /* ascending */
+    const int32_t *children;
+    int32_t segment_count, child_count;
+    int32_t first_pivot, pivots, rows;
+    int32_t parent_pivots; /* the rows of its border that are pivots of its parent */
+    int32_t first_entry, end_entry;
+} Front;
+
+typedef struct {
+    Front *fronts;
+    int64_t factor_size;   /* in vectors */
+    uint32_t *entry_place; /* beside the tree's entry_source: its place in L, modulo 2^32 values */
+    int32_t *position;     /* the inverse of the tree's order */
+} Tables;
+
+SDSStatus sds_cpu_tables(const FrontTree *tree, int32_t lanes, Pool *pool, Tables *tables);

@@ -1,0 +1,41 @@
+/* CUDA's plan for the factorization, and what the sweeps' plan shares with it. */
+#pragma once
+
+#include "fused/cuda/kernel.h"
+#include "fused/pass.h"
+#include "runtime/integers.h"
+
+typedef struct {
+    Pass pass;
+    FactorTables tables;
+    int64_t *factor_start; /* on the host: each front's offset in L */
+} CudaFactorization;
+
+SDSStatus sds_cuda_plan_factorization(Pass *pass);
+
+/* Completes the rules, and builds the plan for so many blocks. */
+SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads);
+
+/* As many blocks as the device holds at once. */
+static inline int32_t resident_grid(const Executor *on, int64_t blocks_per_multiprocessor)
+{
+    const int64_t resident = blocks_per_multiprocessor * on->device->multiprocessors;
+    return (int32_t)greater(1, lesser(resident, on->tuning->max_blocks));
+}
+
+/* A launch needs no more blocks than it has tickets. */
+static inline int32_t needed_grid(int32_t resident, int64_t tickets)
+{
+    return (int32_t)lesser(resident, greater(1, tickets));
+}
+
+static inline int32_t grid_of(const Pass *pass)
+{
+    return pass->workers / pass->rules.bundle_workers;
+}
+
+static inline TableInputs table_inputs(Pass *pass, const int64_t *factor_start, Pool *scratch)
+{
+    return (TableInputs){pass->tree, &pass->plan,   pass->rules.block_rows, factor_start,
+                         scratch,    &pass->tables, pass->on->stream};
+}

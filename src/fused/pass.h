@@ -1,0 +1,55 @@
+/* A pass over the tree, planned for one back end: the factorization, or the sweeps of the solve.
+ * It does not change once it is planned, so any number of factors can share it. */
+#pragma once
+
+#include "profile/trace.h"
+
+typedef enum { PASS_FACTORIZATION, PASS_SWEEPS, PASS_COUNT } PassKind;
+
+/* A back end's struct starts with this one, and goes on with the tables that its kernel reads. */
+typedef struct Pass {
+    const struct PassMethods *methods;
+    const Executor *on;
+    const FrontTree *tree;
+    bool must_be_positive;
+    const struct Pass *factorization; /* for the sweeps: the pass that lays out L */
+
+    Pool host, tables; /* the second is in the back end's memory */
+    PlanRules rules;
+    Plan plan;           /* its arrays are dropped once a device has its tables */
+    const char *kernels; /* the instruction set, such as "avx2" or "cuda" */
+    int32_t workers, lanes;
+    int32_t permutation_rows; /* as in a Trace */
+    int64_t factor_values;    /* for the factorization: what each factor needs for L */
+    int64_t scratch_values;   /* what it needs of the workspace's shared array */
+} Pass;
+
+/* Each is in a launch.c, beside the function that runs the pass. */
+typedef struct PassMethods {
+    size_t pass_bytes, state_bytes;
+
+    /* Fills the pass from `rules` on. */
+    SDSStatus (*plan)(Pass *pass);
+
+    /* Sets up the counters and whatever else a run changes. `state` starts as zeros. `close` may be
+     * NULL, and follows a failure too. */
+    SDSStatus (*open)(const Pass *pass, Pool *host, Pool *pool, void *state);
+    void (*close)(void *state);
+
+    /* As in a Trace. */
+    void (*count)(const Trace *trace, Stage stage, Submatrix sub, SDSLanes *lanes);
+
+    /* For a device: allocates the trace's records, and after a run turns them into its stamps. */
+    SDSStatus (*begin_trace)(const Pass *pass, Trace *trace);
+    SDSStatus (*read_trace)(const Pass *pass, Trace *trace);
+} PassMethods;
+
+/* `request` has the fields before the pools, which point to what outlives the pass. Destroy *pass
+ * after a failure too. */
+SDSStatus sds_pass_create(Pass request, Pass **pass);
+
+/* Accepts NULL. */
+void sds_pass_destroy(Pass *pass);
+
+/* Prepares a trace of the pass, whose `device` pool has its space. Free it after a failure too. */
+SDSStatus sds_pass_begin_trace(const Pass *pass, Trace *trace);

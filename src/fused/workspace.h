@@ -1,0 +1,18 @@
+/* The memory that the passes run in. Nothing in it matters between runs, which never overlap. */
+#pragma once
+
+#include "fused/pass.h"
+
+typedef struct {
+    Pool host, pool; /* the second is in the back end's memory */
+    const Pass *passes[PASS_COUNT];
+    void *states[PASS_COUNT]; /* from each one's `open` */
+    void *scratch;            /* values that they share */
+    Trace *trace;             /* while it is set, the pass that it is for times its tasks */
+} Workspace;
+
+int64_t sds_workspace_scratch_values(Pass *const passes[PASS_COUNT]);
+
+/* The workspace starts as zeros. Close it after a failure too, and before its passes go. */
+SDSStatus sds_workspace_open(Workspace *work, Pass *const passes[PASS_COUNT]);
+void sds_workspace_close(Workspace *work);

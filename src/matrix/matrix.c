@@ -1,0 +1,99 @@
+#include "matrix/matrix.h"
+
+static void *new_values(Matrix *matrix)
+{
+    return sds_pool_array(&matrix->pool, matrix->pattern->value_count,
+                          real_bytes(matrix->on->value_type));
+}
+
+/* An array of the pattern, where the back end can read it. */
+static const void *share(Matrix *matrix, const void *array, int64_t count, size_t element_bytes)
+{
+    if (!matrix->on->device)
+        return array;
+    return sds_pool_upload(&matrix->pool, array, count, element_bytes, matrix->on->stream);
+}
+
+static void start_threads(const Matrix *matrix, int64_t entries)
+{
+    if (matrix->operations->prepare)
+        matrix->operations->prepare(matrix->on, entries);
+}
+
+/* Ends the allocations made since the matrix was `before`. */
+static SDSStatus settle(Matrix *matrix, const Matrix *before)
+{
+    const SDSStatus status = sds_pool_settle(&matrix->pool, before->pool, matrix->on->stream);
+    if (status != SDS_OK)
+        *matrix = *before;
+    return status;
+}
+
+SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts)
+{
+    const Pattern *pattern = matrix->pattern;
+    const int32_t count = pattern->duplicate_count;
+    matrix->pool = (Pool){.space = matrix->on->space};
+    matrix->shifts = sds_pool_upload(&matrix->pool, shifts, 1, sizeof *shifts, matrix->on->stream);
+    if (matrix->is_staged || count > 0)
+        matrix->copy = new_values(matrix);
+    if (count > 0) {
+        const int32_t places = pattern->duplicate_start[count];
+        matrix->duplicates.count = count;
+        matrix->duplicates.start = share(matrix, pattern->duplicate_start, count + 1, sizeof count);
+        matrix->duplicates.source = share(matrix, pattern->duplicate_source, places, sizeof count);
+        start_threads(matrix, places);
+    }
+    return matrix->pool.status;
+}
+
+SDSStatus sds_matrix_add_signs(Matrix *matrix, const int8_t *signs)
+{
+    const Matrix before = *matrix;
+    const Executor *on = matrix->on;
+    matrix->sign = signs ? sds_pool_upload(&matrix->pool, signs, on->n, sizeof *signs, on->stream)
+                         : sds_pool_zeros(&matrix->pool, on->n, sizeof *signs, on->stream);
+    matrix->sign_version++;
+    return settle(matrix, &before);
+}
+
+SDSStatus sds_matrix_add_rows(Matrix *matrix)
+{
+    const Matrix before = *matrix;
+    const Pattern *pattern = matrix->pattern;
+    const int64_t n = pattern->n, entries = pattern->row_start[n];
+    matrix->rows = (Rows){.value_count = pattern->value_count, .entry_count = entries};
+    matrix->rows.start = share(matrix, pattern->row_start, n + 1, sizeof(int64_t));
+    matrix->rows.column = share(matrix, pattern->column, entries, sizeof(int32_t));
+    matrix->rows.source = share(matrix, pattern->source, entries, sizeof(int32_t));
+    start_threads(matrix, n + entries + pattern->value_count);
+    return settle(matrix, &before);
+}
+
+SDSStatus sds_matrix_add_scaling(Matrix *matrix)
+{
+    const Matrix before = *matrix;
+    Scaling *scaling = &matrix->scaling;
+    scaling->values = new_values(matrix);
+    scaling->powers[0] = POOL_ARRAY(&matrix->pool, int16_t, matrix->on->n);
+    scaling->powers[1] = POOL_ARRAY(&matrix->pool, int16_t, matrix->on->n);
+    scaling->settled = POOL_ARRAY(&matrix->pool, bool, matrix->on->n);
+    matrix->operations->reserve_scaling(matrix->on, &matrix->rows, &matrix->pool, scaling);
+    return settle(matrix, &before);
+}
+
+SDSStatus sds_matrix_load(Matrix *matrix, bool capturing)
+{
+    const Executor *on = matrix->on;
+    const size_t bytes = (size_t)matrix->pattern->value_count * real_bytes(on->value_type);
+    if (!matrix->given && bytes > 0)
+        return sds_fail(SDS_ERROR_STATE, "the matrix has no values yet; call sds_update first");
+    if (!matrix->copy)
+        return SDS_OK;
+    SDS_TRY((matrix->is_staged ? on->space->upload : on->space->copy)(matrix->copy, matrix->given,
+                                                                      bytes, on->stream));
+    if (matrix->duplicates.count > 0)
+        SDS_TRY(matrix->operations->sum_duplicates(on, &matrix->duplicates, matrix->copy));
+    matrix->copy_is_new |= !capturing;
+    return SDS_OK;
+}

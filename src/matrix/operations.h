@@ -1,0 +1,96 @@
+/* Operations on the caller's matrix and on vectors of n values.
+ *
+ * Every array is in the back end's memory; `void` ones hold the value type. Sums are taken in
+ * double precision, in an order that the pattern alone decides, so the results have the same bits
+ * for any schedule. Nothing allocates, and on CUDA only `dot` waits. */
+#pragma once
+
+#include <math.h>
+
+#include "matrix/perturbation.h"
+#include "runtime/cuda/schedule_state.h"
+#include "runtime/executor.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A reduction goes through at most this many partial results. */
+enum { PARTIAL_COUNT = 256 };
+
+/* As in Pattern. */
+typedef struct {
+    int32_t value_count;
+    int64_t entry_count;
+    const int64_t *start;
+    const int32_t *column, *source;
+} Rows;
+
+typedef struct {
+    int32_t count;
+    const int32_t *start, *source;
+} Duplicates;
+
+/* A: the values, with delta_w and delta_c on the diagonal. */
+typedef struct {
+    Rows rows;
+    const void *values; /* in the caller's layout, duplicates summed into the first */
+    const int8_t *sign; /* NULL for all unknown */
+    const Perturbation *shifts;
+} MatrixView;
+
+typedef struct {
+    int32_t row, column;
+} Position;
+
+/* The results of equilibration, and its scratch. */
+typedef struct {
+    void *scale;         /* S: n powers of two */
+    void *values;        /* those of S A S without the shifts, in the caller's layout */
+    int16_t *powers[2];  /* log2(S) before and after a sweep */
+    bool *settled;       /* the rows whose scale is final */
+    int16_t *exponents;  /* CPU only: of each value */
+    Position *positions; /* CPU only: of each value; (0, 0) for one that nothing reads */
+    Schedule schedule;   /* CUDA only */
+} Scaling;
+
+typedef struct {
+    const void *x, *b;
+    void *residual; /* out: b - A x */
+    /* Raised to the backward error of x, which is infinite where a number is not finite. May be
+     * NULL, which saves a pass over x. */
+    double *error;
+    void *row_size;   /* out, with `error`: what each residual is divided by there. May be NULL. */
+    double *partials; /* scratch, with `error`: PARTIAL_COUNT */
+} ResidualJob;
+
+typedef struct {
+    /* Starts the threads for operations on up to `entries` values. NULL where none are used. */
+    void (*prepare)(const Executor *on, int64_t entries);
+
+    /* Adds each position's duplicates into its first value. */
+    SDSStatus (*sum_duplicates)(const Executor *on, const Duplicates *duplicates, void *values);
+
+    /* Allocates the back end's own fields of `scaling`; check the pool's status. */
+    void (*reserve_scaling)(const Executor *on, const Rows *rows, Pool *pool, Scaling *scaling);
+    SDSStatus (*equilibrate)(const Executor *on, const MatrixView *a, const Scaling *scaling);
+
+    /* y += alpha A x */
+    SDSStatus (*multiply)(const Executor *on, const MatrixView *a, void *y, double alpha,
+                          const void *x);
+    SDSStatus (*residual)(const Executor *on, const MatrixView *a, const ResidualJob *job);
+
+    /* The sum of (u / row_size) (v / row_size) over the rows that have a size, for the host.
+     * With `row_size` NULL every size is 1. `partials` is scratch, as in a ResidualJob. */
+    SDSStatus (*dot)(const Executor *on, const void *u, const void *v, const void *row_size,
+                     double *partials, double *result);
+    /* y += alpha x */
+    SDSStatus (*axpy)(const Executor *on, void *y, double alpha, const void *x);
+} MatrixOperations;
+
+extern const MatrixOperations sds_cpu_matrix_float64, sds_cpu_matrix_float32;
+extern const MatrixOperations sds_cuda_matrix_float64, sds_cuda_matrix_float32; /* with CUDA only */
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,61 @@
+#include "solve/cpu/launch.h"
+
+#include "solve/cpu/kernel.h"
+
+KERNEL_VARIANTS(kernels, sds_cpu_solve_kernel);
+
+typedef struct {
+    CpuSchedule schedule;
+    SolveArguments arguments; /* the arrays that are this pass's alone */
+} State;
+
+/* The most rows that a task has in hand, in whole cache lines. */
+static int64_t largest_block(const Pass *pass)
+{
+    int64_t rows = greater(pass->rules.block_rows, LEAST_BLOCK_ROWS);
+    for (int32_t front = 0; front < pass->tree->count; front++)
+        if (pass->plan.fronts[front].chain != NO_CHAIN)
+            rows = greater(rows, front_rows(pass->tree, front));
+    const int64_t line = 64 / (int64_t)real_bytes(pass->on->value_type);
+    return slivers_in(rows, line) * line;
+}
+
+static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memory)
+{
+    (void)host;
+    State *state = memory;
+    SolveArguments *own = &state->arguments;
+    const int64_t columns = pass->on->tuning->solve_columns;
+    const size_t bytes = real_bytes(pass->on->value_type);
+    own->cpu = (const CpuPass *)pass;
+    own->arena = sds_pool_array(pool, pass->plan.arena_size * columns, bytes);
+    own->stacks = sds_pool_array(pool, pass->plan.stack_size * columns * pass->workers, bytes);
+    own->block_values = largest_block(pass);
+    own->blocks = sds_pool_array(pool, own->block_values * pass->workers, bytes);
+    return sds_cpu_schedule_open(&state->schedule, pass, pool);
+}
+
+const PassMethods sds_cpu_sweeps = {.pass_bytes = sizeof(CpuPass),
+                                    .state_bytes = sizeof(State),
+                                    .plan = sds_cpu_plan_sweeps,
+                                    .open = open_state,
+                                    .count = sds_cpu_count_sweeps};
+
+SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
+{
+    const FusedFactor *fused = (const FusedFactor *)factor;
+    State *state = fused->work->states[PASS_SWEEPS];
+    const Executor *on = factor->on;
+    CpuKernel *kernel = kernels[on->tuning->cpu_isa][on->value_type == SDS_FLOAT32];
+    SolveArguments arguments = state->arguments;
+    arguments.factor = fused->lower;
+    arguments.unknowns = fused->work->scratch;
+    for (int64_t first = 0; first < job->count; first += on->tuning->solve_columns) {
+        arguments.job = some_columns(on, job, first, on->tuning->solve_columns);
+        for (Stage stage = STAGE_READ_B; stage <= STAGE_WRITE_X; stage++)
+            if ((stage == STAGE_WRITE_X || can_solve(job)) &&
+                !sds_cpu_run(&state->schedule, stage, fused->work->trace, kernel, &arguments))
+                job->record->solve_stalled = 1;
+    }
+    return SDS_OK;
+}

@@ -1,0 +1,50 @@
+/* The CPU's plan for the sweeps. */
+#include <math.h>
+
+#include "analysis/cost.h"
+#include "solve/cpu/kernel.h"
+
+/* Nanoseconds, fitted to one Zen 4 core with the AVX-512 kernels. */
+static const double FRONT = 20, ROW = 0.5, ENTRY = 0.4;
+
+enum { PERMUTATION_ROWS = 4096 };
+
+static double sweep_work(int32_t pivots, int32_t rows)
+{
+    return FRONT + ROW * rows + ENTRY * (double)front_entries(pivots, rows - pivots);
+}
+
+static bool is_whole(const PlanRules *rules, int32_t pivots, int32_t rows)
+{
+    const Pass *pass = rules->context;
+    return front_entries(pivots, rows - pivots) <= pass->on->tuning->solve_whole_front_entries;
+}
+
+static double front_cost(const PlanRules *rules, int32_t pivots, int32_t rows, int32_t children)
+{
+    (void)children;
+    const double work = sweep_work(pivots, rows);
+    return is_whole(rules, pivots, rows) ? work
+                                         : fmin(work, 2 * ENTRY * rules->block_rows * pivots);
+}
+
+/* The slivers that the border touches, wherever it starts. */
+static int64_t update_size(const PlanRules *rules, int32_t border)
+{
+    const Pass *pass = rules->context;
+    return (slivers_in(border - 1, pass->lanes) + 1) * pass->lanes;
+}
+
+SDSStatus sds_cpu_plan_sweeps(Pass *pass)
+{
+    const SDSTuning *tuning = pass->on->tuning;
+    ((CpuPass *)pass)->tables = ((const CpuPass *)pass->factorization)->tables;
+    pass->permutation_rows = PERMUTATION_ROWS;
+    pass->scratch_values = (int64_t)pass->tree->n * tuning->solve_columns;
+    pass->rules = (PlanRules){.block_rows = tuning->cpu_solve_rows,
+                              .parallelism = tuning->solve_subtree_parallelism,
+                              .is_whole = is_whole,
+                              .cost = front_cost,
+                              .update_size = update_size};
+    return sds_cpu_plan_pass(pass, sweep_work);
+}
