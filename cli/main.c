@@ -29,7 +29,8 @@ static Status run(Options *options)
 
 int main(int argc, char **argv)
 {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* JSON and SVG are UTF-8, whatever the user's locale. */
+    /* Whatever the user's locale, numbers keep their decimal point, and text is UTF-8. */
+    setlocale(LC_CTYPE, "C.UTF-8");
     Options options;
     Status status = parse_options(argc, argv, &options);
     if (status == STATUS_OK)

@@ -1,5 +1,6 @@
 #include "fields.h"
 
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
@@ -61,7 +62,9 @@ static bool take_real(Text *text, char **cursor, const char *what, double *value
     const size_t length = scan_real(field, value);
     if (length == 0 || !ends_field(field[length]))
         return fail_number(text, field, what);
-    if (!isfinite(*value))
+    if (isnan(*value))
+        return fail_system(text->error, ENOMEM);
+    if (isinf(*value))
         return fail_line(text, "the %s %.40s does not fit a double", what, cut_field(cursor));
     *cursor = field + length;
     return true;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -50,8 +51,18 @@ bool read_ordering(const char *path, const SparseMatrix *matrix, int32_t *order,
 bool write_vectors(const char *path, const Vectors *vectors, FileError *error);
 bool write_ordering(const char *path, const SparseMatrix *matrix, const int32_t *order,
                     FileError *error);
-bool write_file(const char *path, void (*print)(FILE *file, const void *content),
-                const void *content, FileError *error);
+
+/* A file that is being written. Only `file` is for the caller, who need not check its errors. */
+typedef struct {
+    FILE *file;
+    FileError *error;
+    char target[PATH_MAX], temporary[PATH_MAX + 64]; /* both empty for a pipe or a device */
+    sigset_t blocked;                                /* before it was opened */
+} Output;
+
+/* The file at `path` is replaced on closing, and only if all went well. */
+bool open_output(const char *path, Output *output, FileError *error);
+bool close_output(Output *output);
 
 /* Where a write to `path` goes: the end of any links, whether or not a file is there yet.
  * On failure it sets errno. */

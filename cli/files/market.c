@@ -135,3 +135,15 @@ bool parse_market(Text *text, char *line, Want want, Entries *entries)
     }
     return check_complete(text, &header, found);
 }
+
+bool write_vectors(const char *path, const Vectors *vectors, FileError *error)
+{
+    Output output;
+    if (!open_output(path, &output, error))
+        return false;
+    fprintf(output.file, "%%%%MatrixMarket matrix array real general\n%d %d\n", vectors->n,
+            vectors->count);
+    for (int64_t k = 0; k < (int64_t)vectors->n * vectors->count; k++)
+        fprintf(output.file, "%.16e\n", vectors->values[k]);
+    return close_output(&output);
+}

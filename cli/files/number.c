@@ -2,14 +2,12 @@
 
 #include <ctype.h>
 #include <float.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    EXACT_DIGITS = 19,    /* always fit 64 bits */
-    DECIDING_DIGITS = 768 /* no tie between two doubles has more */
-};
+enum { EXACT_DIGITS = 19 }; /* always fit 64 bits */
 
 static const long double powers_of_ten[] = {
     1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,  1e10L, 1e11L,
@@ -68,25 +66,15 @@ static bool convert_quickly(uint64_t digits, int64_t exponent, double *value)
     return *value == (double)(near * (1 + 4 * LDBL_EPSILON));
 }
 
-/* Respells the number without its point, the one part of strtod's input that a locale changes. */
+/* Respells the exponent as strtod takes it. */
 static double convert_exactly(const char *first, const char *end, int64_t exponent)
 {
-    char spelling[DECIDING_DIGITS + 32] = "0";
-    size_t length = 1;
-    bool inexact = false;
-    for (const char *digit = first; digit < end; digit++) {
-        if (*digit == '.' || (*digit == '0' && length == 1))
-            continue;
-        if (length <= DECIDING_DIGITS) {
-            spelling[length++] = *digit;
-        } else {
-            inexact |= *digit != '0';
-            exponent++;
-        }
-    }
-    snprintf(spelling + length, sizeof spelling - length, "%de%lld", inexact,
-             (long long)exponent - 1);
-    return strtod(spelling, NULL);
+    char *spelling = NULL;
+    if (asprintf(&spelling, "%.*se%lld", (int)(end - first), first, (long long)exponent) < 0)
+        return NAN;
+    const double value = strtod(spelling, NULL);
+    free(spelling);
+    return value;
 }
 
 size_t scan_real(const char *text, double *value)
@@ -104,7 +92,7 @@ size_t scan_real(const char *text, double *value)
     const size_t exponent_length = scan_exponent(end, has_point, &exponent);
     double size = 0;
     if (count > EXACT_DIGITS || !convert_quickly(digits, exponent - decimals, &size))
-        size = convert_exactly(first, end, exponent - decimals);
+        size = convert_exactly(first, end, exponent);
     *value = *text == '-' ? -size : size;
     return (size_t)(end - text) + exponent_length;
 }

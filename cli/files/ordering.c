@@ -18,11 +18,6 @@ typedef struct {
     char digits[17];
 } Fingerprint;
 
-typedef struct {
-    const SparseMatrix *matrix;
-    const int32_t *order;
-} Ordering;
-
 /* FNV-1a, a 64-bit word at a time, of the places below the diagonal: they alone bear on an
  * ordering. The format depends on this. */
 static Fingerprint fingerprint(const SparseMatrix *matrix)
@@ -37,19 +32,17 @@ static Fingerprint fingerprint(const SparseMatrix *matrix)
     return print;
 }
 
-static void print_ordering(FILE *file, const void *content)
-{
-    const Ordering *ordering = content;
-    fprintf(file, "sds-ordering %d\nn %d\npattern %s\n", FORMAT_VERSION, ordering->matrix->n,
-            fingerprint(ordering->matrix).digits);
-    for (int32_t k = 0; k < ordering->matrix->n; k++)
-        fprintf(file, "%d\n", ordering->order[k] + 1);
-}
-
 bool write_ordering(const char *path, const SparseMatrix *matrix, const int32_t *order,
                     FileError *error)
 {
-    return write_file(path, print_ordering, &(Ordering){matrix, order}, error);
+    Output output;
+    if (!open_output(path, &output, error))
+        return false;
+    fprintf(output.file, "sds-ordering %d\nn %d\npattern %s\n", FORMAT_VERSION, matrix->n,
+            fingerprint(matrix).digits);
+    for (int32_t k = 0; k < matrix->n; k++)
+        fprintf(output.file, "%d\n", order[k] + 1);
+    return close_output(&output);
 }
 
 /* What follows `key` on the next line, or NULL if the line starts otherwise. */

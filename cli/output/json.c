@@ -25,10 +25,15 @@ void json_close(Json *json, char bracket)
     json->needs_comma = true;
 }
 
-void json_break(Json *json)
+Json json_start(FILE *file)
 {
-    fputs(json->needs_comma ? ",\n" : "\n", json->file);
-    json->needs_comma = false;
+    fputc('{', file);
+    return (Json){.file = file};
+}
+
+void json_finish(const Json *json)
+{
+    fputs("}\n", json->file);
 }
 
 void json_integer(Json *json, const char *key, int64_t value)
@@ -50,11 +55,6 @@ void json_number(Json *json, const char *key, double value)
         fprintf(file, "%.0f", value);
     else
         fprintf(file, "%.6g", value);
-}
-
-void json_thousandths(Json *json, const char *key, int64_t count)
-{
-    fprintf(start_value(json, key), "%" PRId64 ".%03" PRId64, count / 1000, count % 1000);
 }
 
 void json_text(Json *json, const char *key, const char *text)

@@ -99,9 +99,7 @@ void add_report(Json *json, const Report *report)
 
 void print_report_json(const Report *report)
 {
-    Json json = {.file = stdout};
-    json_open(&json, NULL, '{');
+    Json json = json_start(stdout);
     add_report(&json, report);
-    json_close(&json, '}');
-    putchar('\n');
+    json_finish(&json);
 }

@@ -85,8 +85,7 @@ static void add_phase(Json *json, const Phase *phase)
 
 void print_profile_json(const Profile *profile)
 {
-    Json json = {.file = stdout};
-    json_open(&json, NULL, '{');
+    Json json = json_start(stdout);
     add_report(&json, profile->report);
     json_text(&json, "kernels", profile->kernels);
     add_fronts(&json, profile);
@@ -94,6 +93,5 @@ void print_profile_json(const Profile *profile)
     for (int k = 0; k < PHASE_COUNT; k++)
         add_phase(&json, &profile->phases[k]);
     json_close(&json, '}');
-    json_close(&json, '}');
-    putchar('\n');
+    json_finish(&json);
 }

@@ -1,6 +1,6 @@
 #include "profile/trace.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 
 #include "output/json.h"
 #include "profile/summary.h"
@@ -8,53 +8,73 @@
 enum { CRITICAL_TRACK = 1, DEVICE_TRACK = 2, FIRST_WORKER_TRACK = 3 };
 
 typedef struct {
-    Json *json;
+    FILE *file;
     const Profile *profile;
-    const Phase *phase; /* that is being written */
-    int32_t process;
-    int64_t origin; /* the phases follow one another */
-    bool *is_named; /* for each track of this phase, and then of the next */
+    const SDSProfile *trace; /* of the phase that is being written */
+    int32_t process; /* its threads' numbers follow this one, so that no two share a number */
+    int64_t origin;  /* the phases follow one another */
+    bool *is_named;  /* for each thread's number */
 } Writer;
 
-static size_t track_bound(const SDSProfile *trace)
+static int32_t track_bound(const SDSProfile *trace)
 {
-    return FIRST_WORKER_TRACK + 2 * (size_t)trace->workers;
+    return FIRST_WORKER_TRACK + 2 * trace->workers;
 }
 
-/* No two threads share a number, even in different processes. */
-static void open_event(const Writer *writer, const char *type, const char *name, int32_t track)
+/* The first event of all names the first process. No name needs an escape. */
+static void open_event(const Writer *writer, char type, const char *name, int32_t track)
 {
-    json_break(writer->json);
-    json_open(writer->json, NULL, '{');
-    json_text(writer->json, "ph", type);
-    json_text(writer->json, "name", name);
-    json_integer(writer->json, "pid", writer->process);
-    json_integer(writer->json, "tid", writer->process + track);
+    fprintf(writer->file, "%s\n{\"ph\": \"%c\", \"name\": \"%s\", \"pid\": %d, \"tid\": %d",
+            writer->process + track > 1 ? "," : "", type, name, writer->process,
+            writer->process + track);
 }
 
-static void add_name(const Writer *writer, const char *what, int32_t track, const char *name)
+/* Track 0 is the process itself. */
+static void name_track(const Writer *writer, int32_t track, const char *name)
 {
-    open_event(writer, "M", what, track);
-    json_open(writer->json, "args", '{');
-    json_text(writer->json, "name", name);
-    json_close(writer->json, '}');
-    json_close(writer->json, '}');
+    if (writer->is_named[writer->process + track])
+        return;
+    writer->is_named[writer->process + track] = true;
+    open_event(writer, 'M', track == 0 ? "process_name" : "thread_name", track);
+    fprintf(writer->file, ", \"args\": {\"name\": \"%s\"}}", name);
 }
 
-/* Leaves the event open. */
-static void open_slice(const Writer *writer, const char *name, const char *category, int32_t track,
-                       int64_t start, int64_t end)
+/* A chain is described by its last front. */
+static void add_details(FILE *file, const SDSProfile *trace, int64_t index)
 {
-    open_event(writer, "X", name, track);
-    json_text(writer->json, "cat", category);
-    json_thousandths(writer->json, "ts", writer->origin + start);
-    json_thousandths(writer->json, "dur", end - start);
+    const SDSTask *task = trace->tasks[index];
+    fprintf(file, ", \"args\": {\"task\": %" PRId64, index);
+    if (task->front_count > 0) {
+        const int32_t last = task->fronts[task->front_count - 1];
+        fprintf(file, ", \"fronts\": %d, \"front\": %d, \"rows\": %d, \"pivots\": %d",
+                task->front_count, last, trace->fronts[last]->rows, trace->fronts[last]->pivots);
+    }
+    if (task->row > 0 || task->column > 0)
+        fprintf(file, ", \"row\": %d, \"column\": %d", task->row, task->column);
+    fprintf(file, ", \"flops\": %.17g", task->flops);
+    if (task->critical > 0)
+        fprintf(file, ", \"critical_us\": %.3f", 1e3 * ms_of(task->critical));
+    fputc('}', file);
+}
+
+/* The work of a task, or waiting if `index` is -1. */
+static void add_slice(const Writer *writer, int64_t index, const char *category, int32_t track,
+                      Stretch time)
+{
+    const SDSProfile *trace = writer->trace;
+    open_event(writer, 'X', index < 0 ? "waiting" : sds_task_kind_name(trace->tasks[index]->kind),
+               track);
+    fprintf(writer->file, ", \"cat\": \"%s\", \"ts\": %.3f, \"dur\": %.3f", category,
+            1e3 * ms_of(writer->origin + time.start), 1e3 * ms_of(time.end - time.start));
+    if (index >= 0)
+        add_details(writer->file, trace, index);
+    fputc('}', writer->file);
 }
 
 /* The brackets separate a name from the thread's number, which Perfetto prints after it. */
 static int32_t find_track(const Writer *writer, const SDSTask *task, Words *name)
 {
-    const SDSProfile *trace = writer->phase->trace;
+    const SDSProfile *trace = writer->trace;
     const int32_t block = task->worker / trace->block_workers,
                   warp = task->worker % trace->block_workers;
     const int32_t block_track = FIRST_WORKER_TRACK + block * (trace->block_workers + 1);
@@ -74,104 +94,62 @@ static int32_t find_track(const Writer *writer, const SDSTask *task, Words *name
     return block_track + 1 + warp;
 }
 
-/* A chain is described by its last front. */
-static void add_details(const Writer *writer, int64_t index)
-{
-    const SDSProfile *trace = writer->phase->trace;
-    const SDSTask *task = trace->tasks[index];
-    Json *json = writer->json;
-    json_open(json, "args", '{');
-    json_integer(json, "task", index);
-    if (task->front_count > 0) {
-        const int32_t last = task->fronts[task->front_count - 1];
-        json_integer(json, "fronts", task->front_count);
-        json_integer(json, "front", last);
-        json_integer(json, "rows", trace->fronts[last]->rows);
-        json_integer(json, "pivots", trace->fronts[last]->pivots);
-    }
-    if (task->row > 0 || task->column > 0) {
-        json_integer(json, "row", task->row);
-        json_integer(json, "column", task->column);
-    }
-    json_number(json, "flops", task->flops);
-    if (task->critical > 0)
-        json_thousandths(json, "critical_us", task->critical);
-    json_close(json, '}');
-}
-
 /* A trace knows how long a task waited, but not when: the wait is shown at the task's start. */
 static void add_task(const Writer *writer, int64_t index)
 {
-    const SDSTask *task = writer->phase->trace->tasks[index];
+    const SDSTask *task = writer->trace->tasks[index];
+    const int64_t begun = task->start + task->waiting;
     Words name;
     const int32_t track = find_track(writer, task, &name);
-    if (!writer->is_named[track])
-        add_name(writer, "thread_name", track, name.text);
-    writer->is_named[track] = true;
-    if (task->waiting > 0) {
-        open_slice(writer, "waiting", "wait", track, task->start, task->start + task->waiting);
-        json_close(writer->json, '}');
-    }
-    open_slice(writer, sds_task_kind_name(task->kind),
-               task->critical > 0 ? "task,critical" : "task", track, task->start + task->waiting,
-               task->end);
-    add_details(writer, index);
-    json_close(writer->json, '}');
+    name_track(writer, track, name.text);
+    if (task->waiting > 0)
+        add_slice(writer, -1, "wait", track, (Stretch){task->start, begun});
+    add_slice(writer, index, task->critical > 0 ? "task,critical" : "task", track,
+              (Stretch){begun, task->end});
 }
 
-static void add_critical_path(const Writer *writer)
+static void add_phase(Writer *writer, const Phase *phase)
 {
-    const SDSProfile *trace = writer->phase->trace;
-    add_name(writer, "thread_name", CRITICAL_TRACK, "critical path");
+    const SDSProfile *trace = writer->trace = phase->trace;
+    name_track(writer, 0, phase->name);
+    name_track(writer, CRITICAL_TRACK, "critical path");
     Stretch stretch = {0};
     for (int64_t k = 0; k < trace->critical_count; k++) {
-        const SDSTask *task = trace->tasks[trace->critical_path[k]];
-        stretch = next_critical_stretch(stretch, task);
-        open_slice(writer, sds_task_kind_name(task->kind), "path", CRITICAL_TRACK, stretch.start,
-                   stretch.end);
-        add_details(writer, trace->critical_path[k]);
-        json_close(writer->json, '}');
+        stretch = next_critical_stretch(stretch, trace->tasks[trace->critical_path[k]]);
+        add_slice(writer, trace->critical_path[k], "path", CRITICAL_TRACK, stretch);
     }
+    for (int64_t t = 0; t < trace->task_count; t++)
+        add_task(writer, t);
+    writer->origin += trace->elapsed;
+    writer->process += track_bound(trace);
 }
 
-static void print_trace(FILE *file, const void *argument)
+static Status print_trace(const char *path, Writer *writer)
 {
-    Json json = {.file = file};
-    Writer writer = *(const Writer *)argument;
-    writer.json = &json;
-    const Report *report = writer.profile->report;
-    json_open(&json, NULL, '{');
+    FileError error;
+    Output output;
+    TRY(check_file(open_output(path, &output, &error), &error));
+    Json json = json_start(writer->file = output.file);
     json_text(&json, "displayTimeUnit", "ns");
     json_open(&json, "otherData", '{');
-    json_text(&json, "matrix", report->path);
-    json_text(&json, "device", report->device);
+    json_text(&json, "matrix", writer->profile->report->path);
+    json_text(&json, "device", writer->profile->report->device);
     json_text(&json, "sds", sds_version());
     json_close(&json, '}');
     json_open(&json, "traceEvents", '[');
-    for (int k = 0; k < PHASE_COUNT; k++) {
-        writer.phase = &writer.profile->phases[k];
-        const SDSProfile *trace = writer.phase->trace;
-        add_name(&writer, "process_name", 0, writer.phase->name);
-        add_critical_path(&writer);
-        for (int64_t t = 0; t < trace->task_count; t++)
-            add_task(&writer, t);
-        writer.origin += trace->elapsed;
-        writer.process += (int32_t)track_bound(trace);
-        writer.is_named += track_bound(trace);
-    }
+    for (int k = 0; k < PHASE_COUNT; k++)
+        add_phase(writer, &writer->profile->phases[k]);
     json_close(&json, ']');
-    json_close(&json, '}');
-    fputc('\n', file);
+    json_finish(&json);
+    return check_file(close_output(&output), &error);
 }
 
 Status write_trace(const char *path, const Profile *profile)
 {
-    const size_t tracks =
-        track_bound(profile->phases[0].trace) + track_bound(profile->phases[1].trace);
     Writer writer = {.profile = profile, .process = 1};
-    TRY(ALLOCATE(writer.is_named, tracks));
-    FileError error;
-    const bool written = write_file(path, print_trace, &writer, &error);
+    TRY(ALLOCATE(writer.is_named,
+                 track_bound(profile->phases[0].trace) + track_bound(profile->phases[1].trace)));
+    const Status status = print_trace(path, &writer);
     free(writer.is_named);
-    return check_file(written, &error);
+    return status;
 }

@@ -17,11 +17,6 @@ static const char *backend_name(const Findings *findings)
     return findings->backend == SDS_BACKEND_CUDA ? "cuda" : "cpu";
 }
 
-static void print_text(FILE *file, const void *text)
-{
-    fputs(text, file);
-}
-
 /* A knob at its default stays automatic, and so follows the library, except for threads
  * that the command line gives. */
 static Status save(const Options *options, const Findings *findings)
@@ -35,7 +30,10 @@ static Status save(const Options *options, const Findings *findings)
     char text[TUNING_TEXT_BYTES];
     TRY(check_library(sds_format_tuning(&tuning, findings->backend, text, sizeof text)));
     FileError error;
-    return check_file(write_file(options->out, print_text, text, &error), &error);
+    Output output;
+    TRY(check_file(open_output(options->out, &output, &error), &error));
+    fputs(text, output.file);
+    return check_file(close_output(&output), &error);
 }
 
 static void print_findings(const Options *options, const Findings *findings)
@@ -67,16 +65,14 @@ static void print_findings(const Options *options, const Findings *findings)
 
 static void print_findings_json(const Findings *findings)
 {
-    Json json = {.file = stdout};
-    json_open(&json, NULL, '{');
+    Json json = json_start(stdout);
     json_text(&json, "backend", backend_name(findings));
     json_number(&json, "speedup", 1 / findings->ratio);
     json_integer(&json, "candidates", findings->candidates);
     json_integer(&json, "dropped", findings->dropped);
     json_text(&json, "ending", endings[findings->ending]);
     add_tuning(&json, &findings->best);
-    json_close(&json, '}');
-    putchar('\n');
+    json_finish(&json);
 }
 
 static Status tune(const Options *options, Workload *workload)

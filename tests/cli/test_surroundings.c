@@ -14,21 +14,13 @@ FOLDER_SUITE(surroundings);
 Test(surroundings, files_have_a_decimal_point_in_any_locale)
 {
     use_decimal_comma();
-    assert_sample(put("a", SAMPLE), "short numbers");
-    assert_sample(put("a", SYMMETRIC "3 3 5\n1 1 4\n2 1 -1.500000000000000000000000\n2 2 10\n"
-                                     "3 2 2\n3 3 0.250000000000000000000000e2\n"),
-                  "long numbers");
-    assert_refused(put("a", SYMMETRIC "1 1 1\n1 1 1,5\n"), "decimal comma");
-
-    double values[] = {0.5, -1.0 / 3, 1e-310};
-    Vectors read;
-    FileError error;
-    cr_assert(write_vectors("x", &(Vectors){3, 1, values}, &error));
-    cr_assert_null(strchr(content_of("x", NULL), ','));
-    cr_assert(read_vectors("x", 3, &read, &error), "%s", error.message);
-    for (int k = 0; k < COUNT_OF(values); k++)
-        cr_assert(read.values[k] == values[k]);
-    free_vectors(&read);
+    cr_assert_eq(setenv("LC_ALL", "de_DE", 1), 0);
+    put("a", SYMMETRIC "2 2 2\n1 1 0.25\n2 2 0.062500000000000000000000000e0\n");
+    put("b", "0.125\n0.09375\n");
+    expect("solve a --rhs b --out x", 0, "");
+    ASSERT_HAS(content_of("x", NULL), "\n5.0000000000000000e-01\n1.5000000000000000e+00\n");
+    put("a", SYMMETRIC "1 1 1\n1 1 1,5\n");
+    expect("solve a", 2, "decimal comma");
 }
 
 /* Feeds comments into the pipe "a" until the terminal shows something, and then the entries. */

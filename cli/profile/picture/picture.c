@@ -67,10 +67,12 @@ static void draw_figures(FILE *file, const Profile *profile)
     }
 }
 
-static void print_picture(FILE *file, const void *content)
+static Status print_picture(const char *path, Canvas canvas)
 {
-    Canvas canvas = *(const Canvas *)content;
-    canvas.file = file;
+    FileError error;
+    Output output;
+    TRY(check_file(open_output(path, &output, &error), &error));
+    FILE *file = canvas.file = output.file;
     const Profile *profile = canvas.profile;
     Box timelines[PHASE_COUNT];
     double bottom = PANELS_TOP + PATTERN_SIDE;
@@ -96,6 +98,7 @@ static void print_picture(FILE *file, const void *content)
     for (int k = 0; k < PHASE_COUNT; k++)
         draw_timeline(&canvas, &profile->phases[k], timelines[k]);
     fputs("</svg>\n", file);
+    return check_file(close_output(&output), &error);
 }
 
 Status write_picture(const char *path, const Profile *profile)
@@ -103,10 +106,8 @@ Status write_picture(const char *path, const Profile *profile)
     const Canvas canvas = {.profile = profile,
                            .raster = malloc(sizeof(Raster)),
                            .places = calloc((size_t)profile->fronts.count + 1, sizeof(Place))};
-    FileError error;
-    const Status status = canvas.raster && canvas.places
-                              ? check_file(write_file(path, print_picture, &canvas, &error), &error)
-                              : out_of_memory();
+    const Status status =
+        canvas.raster && canvas.places ? print_picture(path, canvas) : out_of_memory();
     free(canvas.raster);
     free(canvas.places);
     return status;
