@@ -3,6 +3,7 @@
 
 #include "arguments/options.h"
 
+void print_help(const Options *options);
 Status run_solve(const Options *options);
 Status run_analyze(const Options *options);
 Status run_bench(const Options *options);

@@ -1,9 +1,7 @@
 /* The sds program. docs/program.md is its manual. */
 #include <locale.h>
 
-#include "arguments/help.h"
 #include "arguments/parse.h"
-#include "arguments/paths.h"
 #include "commands.h"
 
 static Status (*const commands[])(const Options *options) = {[COMMAND_SOLVE] = run_solve,

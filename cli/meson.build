@@ -1,5 +1,5 @@
 # Each of these includes only from its own folder and from those below it:
-#   main.c      runs a command: analyze.c, bench.c, solve/, profile/ or tune/
+#   main.c      runs a command: analyze.c, bench.c, help.c, solve/, profile/ or tune/
 #   timing/     a system in the back end's memory, and the clocks that time it
 #   system/     A x = b on the host, and the steps with a solver that every command takes
 #   arguments/  the command line
@@ -10,8 +10,8 @@ subdir('files')
 subdir('profile')
 
 cli_sources = files(
-  'analyze.c', 'bench.c',
-  'arguments/help.c', 'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
+  'analyze.c', 'bench.c', 'help.c',
+  'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
   'timing/benchmark.c', 'timing/fixture.c', 'timing/stage.c',

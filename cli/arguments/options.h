@@ -34,6 +34,9 @@ typedef struct {
 
 void free_options(Options *options);
 
+/* Refuses outputs that cannot be written, or that are also inputs. */
+Status check_paths(const Options *options);
+
 /* Reads --tuning, once. Its back end, if it names one, settles --backend auto. */
 Status load_tuning(Options *options);
 

@@ -1,10 +1,11 @@
-#include "arguments/paths.h"
-
+/* Checks of the paths on a command line, before any work is done. */
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "arguments/options.h"
 
 static bool is_standard_input(const char *path)
 {

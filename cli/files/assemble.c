@@ -1,10 +1,11 @@
-#include "assemble.h"
-
+/* From a file's entries to a sorted lower triangle, or to dense vectors. */
 #include <errno.h>
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "formats.h"
 
 /* A declared size may pass what the entries can fill by this much; more allocates nothing. */
 enum { EMPTY_ALLOWANCE = 1 << 20 };

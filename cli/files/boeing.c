@@ -1,11 +1,12 @@
-#include "boeing.h"
-
+/* Rutherford-Boeing and Harwell-Boeing: four or five lines of header, then the column pointers,
+ * the row indices and the values, each in a Fortran format that the header gives. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fields.h"
+#include "formats.h"
 #include "number.h"
 
 enum { WIDEST_FIELD = 128 };

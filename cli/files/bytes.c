@@ -19,7 +19,7 @@ enum { BLOCK_BYTES = 1 << 16, PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 
 
 struct Bytes {
     FileError *error;
-    Member wanted;
+    Want wanted;
     gzFile file;
     struct archive *archive;
     bool ended;
@@ -84,15 +84,15 @@ static bool is_extra(const char *path, const char *name)
     return strncmp(name, folder, length) == 0 && name[length] == '_';
 }
 
-static bool is_wanted(Member wanted, struct archive_entry *entry)
+static bool is_wanted(Want wanted, struct archive_entry *entry)
 {
     const char *path = archive_entry_pathname(entry);
     if (!path || archive_entry_filetype(entry) != AE_IFREG)
         return false;
     const char *name = basename(path);
     if (matches(name, "*_b.mtx"))
-        return wanted == MEMBER_VECTORS;
-    return wanted == MEMBER_MATRIX && matches(name, "*.@(mtx|rb|rsa|rua)") && !is_extra(path, name);
+        return wanted == WANT_VECTORS;
+    return wanted != WANT_VECTORS && matches(name, "*.@(mtx|rb|rsa|rua)") && !is_extra(path, name);
 }
 
 /* False at the archive's end, or after a failure. */
@@ -148,11 +148,11 @@ static bool open_archive(Bytes *bytes)
     if (archive_format(bytes->archive) == ARCHIVE_FORMAT_EMPTY)
         return fail_file(bytes->error, "the file is empty");
     return fail_file(bytes->error, "the archive holds no %s",
-                     bytes->wanted == MEMBER_MATRIX ? "matrix (.mtx, .rb, .rsa or .rua)"
-                                                    : "right-hand side (NAME_b.mtx)");
+                     bytes->wanted != WANT_VECTORS ? "matrix (.mtx, .rb, .rsa or .rua)"
+                                                   : "right-hand side (NAME_b.mtx)");
 }
 
-Bytes *bytes_open(const char *path, Member wanted, FileError *error)
+Bytes *bytes_open(const char *path, Want wanted, FileError *error)
 {
     Bytes *bytes = calloc(1, sizeof *bytes);
     if (!bytes) {

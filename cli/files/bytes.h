@@ -5,11 +5,11 @@
 
 typedef struct Bytes Bytes;
 
-/* Which member to take, should the input be an archive: NAME.mtx or NAME_b.mtx. */
-typedef enum { MEMBER_MATRIX, MEMBER_VECTORS } Member;
+/* Of an archive, vectors are taken from NAME_b.mtx and the others from NAME.mtx. */
+typedef enum { WANT_MATRIX, WANT_PATTERN, WANT_VECTORS } Want;
 
 /* NULL on failure. `error` must outlive the result. */
-Bytes *bytes_open(const char *path, Member wanted, FileError *error);
+Bytes *bytes_open(const char *path, Want wanted, FileError *error);
 
 /* Fills `buffer`; fewer than `size` bytes mean the end, or a failure. By the end, every checksum
  * has been verified. */

@@ -3,8 +3,6 @@
 
 #include "text.h"
 
-typedef enum { WANT_MATRIX, WANT_PATTERN, WANT_VECTORS } Want;
-
 typedef enum {
     STORED_WHOLE,     /* the header says that every entry is there */
     STORED_SYMMETRIC, /* the header says that an entry stands for its mirror image too */

@@ -1,10 +1,11 @@
-#include "market.h"
-
+/* Matrix Market: a banner, a line of sizes, then entries with their indices ("coordinate") or
+ * all values by columns ("array"). */
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
 #include "fields.h"
+#include "formats.h"
 
 typedef struct {
     const char *word;

@@ -96,7 +96,7 @@ bool read_ordering(const char *path, const SparseMatrix *matrix, int32_t *order,
 {
     Text text;
     bool *seen = calloc((size_t)matrix->n + 1, sizeof *seen);
-    const bool parsed = text_open(&text, path, MEMBER_MATRIX, error) &&
+    const bool parsed = text_open(&text, path, WANT_MATRIX, error) &&
                         (seen || fail_system(error, ENOMEM)) && parse_header(&text, matrix) &&
                         parse_columns(&text, matrix->n, seen, order);
     text_close(&text);

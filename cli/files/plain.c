@@ -1,8 +1,8 @@
-#include "plain.h"
-
+/* Files with no header: "row column value" triplets, and a vector as bare numbers. */
 #include <string.h>
 
 #include "fields.h"
+#include "formats.h"
 
 /* Commas separate the fields only where there are several: one alone may be a decimal comma. */
 static char find_separator(char *line)

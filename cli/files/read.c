@@ -3,11 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "assemble.h"
-#include "boeing.h"
 #include "fields.h"
-#include "market.h"
-#include "plain.h"
+#include "formats.h"
 
 /* What people hand over by mistake, by how it starts. */
 static const struct {
@@ -49,8 +46,7 @@ static bool parse(Text *text, Want want, Entries *entries)
 static bool read_entries(const char *path, Want want, Entries *entries, FileError *error)
 {
     Text text;
-    const Member member = want == WANT_VECTORS ? MEMBER_VECTORS : MEMBER_MATRIX;
-    const bool parsed = text_open(&text, path, member, error) && parse(&text, want, entries);
+    const bool parsed = text_open(&text, path, want, error) && parse(&text, want, entries);
     text_close(&text);
     return parsed && !has_failed(error);
 }

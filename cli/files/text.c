@@ -58,7 +58,7 @@ static bool open_decoder(Text *text)
     return true;
 }
 
-bool text_open(Text *text, const char *path, Member wanted, FileError *error)
+bool text_open(Text *text, const char *path, Want wanted, FileError *error)
 {
     *error = (FileError){.name = strcmp(path, "-") == 0 ? "standard input" : path};
     *text = (Text){.error = error, .bytes = bytes_open(path, wanted, error)};

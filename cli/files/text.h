@@ -23,7 +23,7 @@ typedef struct {
 } Text;
 
 /* Call text_close even if this fails. *text must not move. */
-bool text_open(Text *text, const char *path, Member wanted, FileError *error);
+bool text_open(Text *text, const char *path, Want wanted, FileError *error);
 void text_close(Text *text);
 
 /* The next line, which lasts until the next call. NULL at the end, or after a failure. */

@@ -1,28 +1,20 @@
 #include "output/report.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/knobs.h"
 #include "output/report_json.h"
 #include "output/words.h"
 
-enum { TEXT_COLUMN = 19, LINE_COLUMNS = 80 };
-
 const char *matrix_name(const Report *report)
 {
     return strcmp(report->path, "-") == 0 ? "standard input" : report->path;
 }
 
-void print_label(const char *label)
+void print_paragraph(const char *label, const char *text)
 {
     printf("  %-*s", TEXT_COLUMN - 2, label);
-}
-
-void print_row(const char *label, const char *text)
-{
-    print_label(label);
     for (int column = TEXT_COLUMN; *text; text += strspn(text, " ")) {
         const int length = (int)strcspn(text, " ");
         if (column > TEXT_COLUMN && column + 1 + length > LINE_COLUMNS)
@@ -35,20 +27,15 @@ void print_row(const char *label, const char *text)
 
 static void print_analysis(const Report *report)
 {
-    print_label("matrix");
-    printf("order %s, %s entries in the lower triangle\n", grouped(report->n).text,
-           grouped(report->nnz).text);
-    print_label("back end");
-    printf("%s: %s", report->backend, report->device);
-    if (strcmp(report->backend, "cpu") == 0)
-        printf(", %" PRId64 " thread%s", report->threads, plural(report->threads));
-    putchar('\n');
-    print_label("factor");
-    printf("%s entries in %s front%s, %s, ordering %s\n", grouped(report->lu_nnz).text,
-           grouped(report->fronts).text, plural(report->fronts), amount(report->flops, "flop").text,
-           report->ordering);
-    print_label("memory");
-    printf("%s on the host", amount((double)report->memory[0], "B").text);
+    print_row("matrix", "order %s, %s entries in the lower triangle\n", grouped(report->n).text,
+              grouped(report->nnz).text);
+    const bool on_cpu = strcmp(report->backend, "cpu") == 0;
+    print_row("back end", "%s: %s%s%s\n", report->backend, report->device, on_cpu ? ", " : "",
+              on_cpu ? counted(report->threads, "thread").text : "");
+    print_row("factor", "%s entries in %s, %s, ordering %s\n", grouped(report->lu_nnz).text,
+              counted(report->fronts, "front").text, amount(report->flops, "flop").text,
+              report->ordering);
+    print_row("memory", "%s on the host", amount((double)report->memory[0], "B").text);
     if (report->memory[1] > 0)
         printf(", %s on the device", amount((double)report->memory[1], "B").text);
     putchar('\n');
@@ -65,21 +52,21 @@ static void print_tuning(const Report *report)
             snprintf(text + strlen(text), sizeof text - strlen(text), "%s=%d ", field->name,
                      get_knob(&report->tuning, field));
     }
-    print_row("tuning", text);
+    print_paragraph("tuning", text);
 }
 
-static void print_method(const Report *report, const Attempt *attempt)
+static void print_method(const char *label, const Report *report, const Attempt *attempt)
 {
-    if (attempt->ordering)
-        printf("ordering %s, ", attempt->ordering);
-    printf("%s", attempt->scaling ? "scaled, " : "");
+    const Words ordering =
+        attempt->ordering ? phrase("ordering %s, ", attempt->ordering) : (Words){0};
+    print_row(label, "%s%s", ordering.text, attempt->scaling ? "scaled, " : "");
     if (!is_perturbed(attempt))
         printf("unperturbed");
     if (attempt->static_shift != 0)
         printf("shift %g%s", attempt->static_shift, attempt->pivot_epsilon != 0 ? ", " : "");
     if (attempt->pivot_epsilon != 0)
-        printf("%s pivot%s below %g replaced", grouped(attempt->npivots).text,
-               plural(attempt->npivots), attempt->pivot_epsilon);
+        printf("%s below %g replaced", counted(attempt->npivots, "pivot").text,
+               attempt->pivot_epsilon);
     if (is_perturbed(attempt) && report->signs)
         printf(" (signs %s)", report->signs);
 }
@@ -89,8 +76,7 @@ static void print_attempts(const Report *report)
     for (int32_t k = 0; k < report->attempt_count; k++) {
         const Attempt *attempt = &report->attempts[k];
         const bool used = attempt == report->result && report->accepted;
-        print_label(used ? "used" : "tried");
-        print_method(report, attempt);
+        print_method(used ? "used" : "tried", report, attempt);
         if (attempt->info != 0)
             printf(": the pivot of column %" PRId64 " failed", attempt->info);
         else if (!used)
@@ -109,13 +95,11 @@ static void print_result(const Report *report, const Attempt *result)
                                           [INERTIA_BORDERLINE] =
                                               " (borderline: A is within rounding of singular)",
                                           [INERTIA_DOUBTFUL] = " (in doubt)"};
-    print_label("inertia");
-    printf("%s positive, %s negative, %s zero%s\n", grouped(result->inertia.positive).text,
-           grouped(result->inertia.negative).text, grouped(result->inertia.zero).text,
-           remarks[result->trust]);
-    print_label("backward error");
-    printf("%.1e after %" PRId64 " refinement step%s", result->backward_error,
-           result->refinement_steps, plural(result->refinement_steps));
+    print_row("inertia", "%s positive, %s negative, %s zero%s\n",
+              grouped(result->inertia.positive).text, grouped(result->inertia.negative).text,
+              grouped(result->inertia.zero).text, remarks[result->trust]);
+    print_row("backward error", "%.1e after %s", result->backward_error,
+              counted(result->refinement_steps, "refinement step").text);
     if (report->repeat > 0)
         printf(", %.1e without", result->unrefined_error);
     putchar('\n');
@@ -123,10 +107,8 @@ static void print_result(const Report *report, const Attempt *result)
 
 static void print_time(const char *name, double ms, const char *remark)
 {
-    if (isnan(ms))
-        return;
-    print_label(name);
-    printf("%8s%s\n", duration(ms).text, remark);
+    if (!isnan(ms))
+        print_row(name, "%8s%s\n", duration(ms).text, remark);
 }
 
 static void print_times(const Report *report)
@@ -135,15 +117,14 @@ static void print_times(const Report *report)
     if (report->repeat > 0) {
         const double rate = 1e3 * report->flops / fmax(report->ms.refactorization, 1e-6);
         refactoring = phrase("   median of %d, %s", report->repeat, amount(rate, "flop/s").text);
-        solving = phrase("   median of %d, %d right-hand side%s, unrefined", report->repeat,
-                         report->nrhs, plural(report->nrhs));
+        solving = phrase("   median of %d, %s, unrefined", report->repeat,
+                         counted(report->nrhs, "right-hand side").text);
     }
+    const Words analysing =
+        phrase("   %s reordering, %s symbolic factorization", duration(report->ms.reordering).text,
+               duration(report->ms.symbolic_factorization).text);
     print_time("reading", report->ms.read, "");
-    print_time("analysis", report->ms.analysis,
-               phrase("   %s reordering, %s symbolic factorization",
-                      duration(report->ms.reordering).text,
-                      duration(report->ms.symbolic_factorization).text)
-                   .text);
+    print_time("analysis", report->ms.analysis, analysing.text);
     print_time("factorization", report->ms.factorization, "");
     print_time("refactorization", report->ms.refactorization, refactoring.text);
     print_time("solve", report->ms.solve, solving.text);

@@ -57,7 +57,7 @@ Words percent(double share)
     return phrase("%.*f%%", share > 0 && share < 0.0995, 100 * share);
 }
 
-const char *plural(int64_t count)
+Words counted(int64_t count, const char *noun)
 {
-    return count == 1 ? "" : "s";
+    return phrase("%s %s%s", grouped(count).text, noun, count == 1 ? "" : "s");
 }

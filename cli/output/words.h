@@ -22,5 +22,5 @@ Words duration(double ms);
 /* A share of 1, as 42% or 0.4%. */
 Words percent(double share);
 
-/* "s", or nothing for one. */
-const char *plural(int64_t count);
+/* As 1 front, or 1,234 fronts. */
+Words counted(int64_t count, const char *noun);

@@ -1,10 +1,6 @@
 /* sds profile: the benchmark, and then a traced refactorization and a traced solve. */
 #include "commands.h"
-#include "profile/json.h"
-#include "profile/picture/picture.h"
-#include "profile/summary.h"
-#include "profile/text.h"
-#include "profile/trace.h"
+#include "profile/views.h"
 #include "timing/benchmark.h"
 
 /* Of this many traces the shortest is kept, as the one least disturbed. */

@@ -1,7 +1,6 @@
-#include "profile/json.h"
-
+/* A profile as JSON. Its keys are a contract: docs/profiling.md lists them. */
 #include "output/report_json.h"
-#include "profile/summary.h"
+#include "profile/views.h"
 
 static void add_fronts(Json *json, const Profile *profile)
 {

@@ -1,9 +1,8 @@
-#include "profile/text.h"
-
+/* A profile for people: tables that fit 80 columns. */
 #include <math.h>
 
 #include "output/report.h"
-#include "profile/summary.h"
+#include "profile/views.h"
 
 enum { BAR_COLUMNS = 12 };
 
@@ -23,7 +22,7 @@ static void print_limits(const Profile *profile)
 {
     puts("\nWhat limits it");
     for (int k = 0; k < PHASE_COUNT; k++)
-        print_row(profile->phases[k].name, profile->phases[k].limit.sentence.text);
+        print_paragraph(profile->phases[k].name, profile->phases[k].limit.sentence.text);
 }
 
 static Words bar(double part)
@@ -51,23 +50,18 @@ static void print_schedule(const Profile *profile, const Phase *phase)
 {
     const SDSProfile *trace = phase->trace;
     const TaskSum *all = &phase->all;
-    printf("\nThe %s, traced: %s task%s on %s %s%s in %s\n", phase->name, grouped(all->count).text,
-           plural(all->count), grouped(trace->workers).text, profile->worker,
-           plural(trace->workers), duration(phase->elapsed_ms).text);
-    print_label("work");
-    printf("%s; a %s works %s of the time and waits %s\n", duration(all->work_ms).text,
-           profile->worker, percent(phase->busy).text, percent(phase->waiting).text);
-    print_label("span");
-    printf("%s through %s task%s; work / span is %.1f\n", duration(all->critical_ms).text,
-           grouped(trace->critical_count).text, plural(trace->critical_count),
-           share(all->work_ms, all->critical_ms));
+    printf("\nThe %s, traced: %s on %s in %s\n", phase->name, counted(all->count, "task").text,
+           counted(trace->workers, profile->worker).text, duration(phase->elapsed_ms).text);
+    print_row("work", "%s; a %s works %s of the time and waits %s\n", duration(all->work_ms).text,
+              profile->worker, percent(phase->busy).text, percent(phase->waiting).text);
+    print_row("span", "%s through %s; work / span is %.1f\n", duration(all->critical_ms).text,
+              counted(trace->critical_count, "task").text, share(all->work_ms, all->critical_ms));
 }
 
 static void print_rate(const char *label, double total, double rate, double ceiling,
                        const char *unit, const char *source)
 {
-    print_label(label);
-    printf("%s at %s/s: ", amount(total, unit).text, amount(rate, unit).text);
+    print_row(label, "%s at %s/s: ", amount(total, unit).text, amount(rate, unit).text);
     if (isnan(ceiling))
         puts("no room to measure the ceiling");
     else

@@ -1,9 +1,11 @@
-#include "profile/trace.h"
-
+/* A profile in Chrome's trace event format, which Perfetto opens.
+ *
+ * Each phase is a process. Its first thread shows the critical path, and the others its workers.
+ * On CUDA a block has a thread for the tasks that it takes as a whole, and one for each warp. */
 #include <inttypes.h>
 
 #include "output/json.h"
-#include "profile/summary.h"
+#include "profile/views.h"
 
 enum { CRITICAL_TRACK = 1, DEVICE_TRACK = 2, FIRST_WORKER_TRACK = 3 };
 

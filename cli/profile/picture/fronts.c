@@ -1,4 +1,5 @@
-#include "profile/picture/fronts.h"
+/* The histogram of front sizes, which is also the legend of the pattern and of the tree. */
+#include "profile/picture/panels.h"
 
 enum { HEAD_HEIGHT = 36, ROW_HEIGHT = 17, COUNT_END = 165, FIRST_BAR = 190, NUMBER_WIDTH = 48 };
 
@@ -22,10 +23,9 @@ double front_sizes_height(const Profile *profile)
     return height;
 }
 
-void draw_front_sizes(const Canvas *canvas, Box box)
+void draw_front_sizes(FILE *file, const Profile *profile, Box box)
 {
-    FILE *file = canvas->file;
-    const FrontSum *all = &canvas->profile->fronts;
+    const FrontSum *all = &profile->fronts;
     const double width = (box.width - FIRST_BAR) / 2, left = box.x + FIRST_BAR,
                  right = left + width;
     const double head = box.y + HEAD_HEIGHT - 4;
@@ -35,7 +35,7 @@ void draw_front_sizes(const Canvas *canvas, Box box)
     svg_text(file, right + NUMBER_WIDTH, head, "note", "Share of flops");
     double y = head + 9;
     for (int32_t size = 0; size < SIZE_CLASSES; size++) {
-        const FrontSum *sum = &canvas->profile->sizes[size];
+        const FrontSum *sum = &profile->sizes[size];
         if (sum->count == 0)
             continue;
         svg_box(file, (Box){box.x, y, 12, 12}, size_inks[size].colour);

@@ -1,8 +1,7 @@
-#include "profile/picture/pattern.h"
-
+/* The pattern of L, with its last columns enlarged in the empty upper triangle. */
 #include <math.h>
 
-#include "profile/picture/fronts.h"
+#include "profile/picture/panels.h"
 
 enum { CELL_PIXELS = 2, INSET_MARGIN = 24 };
 
@@ -34,23 +33,23 @@ static void paint_front(Raster *raster, View view, const SDSFront *front)
     }
 }
 
-static void draw_last_columns(const Canvas *canvas, int64_t count, Box box)
+static void draw_last_columns(FILE *file, const Profile *profile, int64_t count, Box box)
 {
     if (count == 0)
         return;
-    const SDSProfile *trace = canvas->profile->phases[0].trace;
-    const View view = {canvas->profile->report->n - count, count,
+    const SDSProfile *trace = profile->phases[0].trace;
+    const View view = {profile->report->n - count, count,
                        (int64_t)fmin((double)count, box.width / CELL_PIXELS)};
-    clear_raster(canvas->raster, (int32_t)view.cells, (int32_t)view.cells);
+    Raster raster = {(int32_t)view.cells, (int32_t)view.cells, {0}};
     for (int64_t f = 0; f < trace->front_count; f++)
-        paint_front(canvas->raster, view, trace->fronts[f]);
-    print_raster(canvas->file, canvas->raster, box, size_inks, SIZE_CLASSES);
+        paint_front(&raster, view, trace->fronts[f]);
+    print_raster(file, &raster, box, size_inks, SIZE_CLASSES);
 }
 
-static void draw_inset(const Canvas *canvas, Box box)
+static void draw_inset(FILE *file, const Profile *profile, Box box)
 {
-    const SDSProfile *trace = canvas->profile->phases[0].trace;
-    const int64_t n = canvas->profile->report->n;
+    const SDSProfile *trace = profile->phases[0].trace;
+    const int64_t n = profile->report->n;
     int64_t count = 0;
     for (int64_t f = 0; f < trace->front_count; f++)
         if (count < (int64_t)INSET_FRONTS * trace->fronts[f]->rows)
@@ -59,29 +58,28 @@ static void draw_inset(const Canvas *canvas, Box box)
 
     const double side = box.width / 2 - INSET_MARGIN - 12, right = box.x + box.width;
     const Box inset = {right - 12 - side, box.y + 12, side, side};
-    svg_box(canvas->file, inset, "#fff");
-    draw_last_columns(canvas, count, inset);
-    svg_outline(canvas->file, inset, "rule");
-    svg_text(canvas->file, right - 20, inset.y + 18, "note end",
-             phrase("the last %s columns", grouped(count).text).text);
+    svg_box(file, inset, "#fff");
+    draw_last_columns(file, profile, count, inset);
+    svg_outline(file, inset, "rule");
+    svg_printf(file, right - 20, inset.y + 18, "note end", "the last %s columns",
+               grouped(count).text);
 
     const double source = fmax(3, box.width * (double)count / (double)n),
                  bottom = box.y + box.height;
-    svg_outline(canvas->file, (Box){right - source, bottom - source, source, source}, "rule");
-    svg_line(canvas->file, right - source / 2, bottom - source, right - 24, inset.y + side, "rule");
+    svg_outline(file, (Box){right - source, bottom - source, source, source}, "rule");
+    svg_line(file, right - source / 2, bottom - source, right - 24, inset.y + side, "rule");
 }
 
-void draw_pattern(const Canvas *canvas, Box box)
+void draw_pattern(FILE *file, const Profile *profile, Box box)
 {
-    const int64_t n = canvas->profile->report->n;
+    const int64_t n = profile->report->n;
     const double per_cell = (double)n * CELL_PIXELS / box.width;
-    svg_heading(canvas->file, box, "The factor L",
-                per_cell <= 1 ? "In the order of elimination"
-                              : phrase("A dot shows the largest front in about %s columns and rows",
-                                       grouped(llround(ceil(per_cell))).text)
-                                    .text);
-    svg_box(canvas->file, box, PANEL_COLOUR);
-    draw_last_columns(canvas, n, box);
+    const Words scale = phrase("A dot shows the largest front in about %s columns and rows",
+                               grouped(llround(ceil(per_cell))).text);
+    svg_heading(file, box, "The factor L",
+                per_cell > 1 ? scale.text : "In the order of elimination");
+    svg_box(file, box, PANEL_COLOUR);
+    draw_last_columns(file, profile, n, box);
     if (per_cell > 1)
-        draw_inset(canvas, box);
+        draw_inset(file, profile, box);
 }

@@ -1,13 +1,10 @@
-#include "profile/picture/picture.h"
-
+/* A profile as one SVG picture, which needs no script, font or other file. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "output/report.h"
-#include "profile/picture/fronts.h"
-#include "profile/picture/pattern.h"
-#include "profile/picture/timeline.h"
-#include "profile/picture/tree.h"
+#include "profile/picture/panels.h"
+#include "profile/views.h"
 
 enum { WIDTH = 1200, MARGIN = 40, INNER = WIDTH - 2 * MARGIN, HEADING = 66, MOST_NAME_BYTES = 70 };
 enum { PANELS_TOP = 230, PATTERN_SIDE = 480, RIGHT_COLUMN = 560 };
@@ -28,15 +25,13 @@ static void draw_title(FILE *file, const Profile *profile)
     const char *whole = matrix_name(report), *name = whole;
     while (strlen(name) > MOST_NAME_BYTES)
         take_character(&name);
-    svg_text(file, MARGIN, 50, "title", phrase("%s%s", name == whole ? "" : "...", name).text);
-    svg_text(
-        file, MARGIN, 74, "plain",
-        phrase("Order %s, with %s entries. L has %s entries in %s front%s, under the ordering %s. "
+    svg_printf(file, MARGIN, 50, "title", "%s%s", name == whole ? "" : "...", name);
+    svg_printf(file, MARGIN, 74, "plain",
+               "Order %s, with %s entries. L has %s entries in %s, under the ordering %s. "
                "%s, %s kernels.",
                grouped(report->n).text, grouped(report->nnz).text, grouped(report->lu_nnz).text,
-               grouped(report->fronts).text, plural(report->fronts), report->ordering,
-               report->device, profile->kernels)
-            .text);
+               counted(report->fronts, "front").text, report->ordering, report->device,
+               profile->kernels);
 }
 
 static void draw_figures(FILE *file, const Profile *profile)
@@ -53,8 +48,7 @@ static void draw_figures(FILE *file, const Profile *profile)
                 percent(share(factor->flop_rate, factor->ceilings.flop_rate)).text,
                 factor->ceilings.source)},
         {phrase("%.1f", share(factor->all.work_ms, factor->all.critical_ms)),
-         phrase("work / span, on %s %s%s", grouped(factor->trace->workers).text, profile->worker,
-                plural(factor->trace->workers))},
+         phrase("work / span, on %s", counted(factor->trace->workers, profile->worker).text)},
         {phrase("%.1f of %d", share(lanes->useful, lanes->operations), factor->trace->lanes),
          phrase("useful lanes an operation")}};
     const int count = sizeof figures / sizeof *figures;
@@ -67,13 +61,8 @@ static void draw_figures(FILE *file, const Profile *profile)
     }
 }
 
-static Status print_picture(const char *path, Canvas canvas)
+static void draw_page(FILE *file, const Profile *profile, Place *places)
 {
-    FileError error;
-    Output output;
-    TRY(check_file(open_output(path, &output, &error), &error));
-    FILE *file = canvas.file = output.file;
-    const Profile *profile = canvas.profile;
     Box timelines[PHASE_COUNT];
     double bottom = PANELS_TOP + PATTERN_SIDE;
     for (int k = 0; k < PHASE_COUNT; k++) {
@@ -92,23 +81,23 @@ static Status print_picture(const char *path, Canvas canvas)
     const double sizes_height = front_sizes_height(profile);
     const Box tree = {RIGHT_COLUMN, PANELS_TOP, WIDTH - MARGIN - RIGHT_COLUMN,
                       PATTERN_SIDE - sizes_height};
-    draw_pattern(&canvas, pattern);
-    draw_tree(&canvas, tree);
-    draw_front_sizes(&canvas, (Box){tree.x, tree.y + tree.height, tree.width, sizes_height});
+    draw_pattern(file, profile, pattern);
+    draw_tree(file, profile, places, tree);
+    draw_front_sizes(file, profile, (Box){tree.x, tree.y + tree.height, tree.width, sizes_height});
     for (int k = 0; k < PHASE_COUNT; k++)
-        draw_timeline(&canvas, &profile->phases[k], timelines[k]);
+        draw_timeline(file, profile, &profile->phases[k], timelines[k]);
     fputs("</svg>\n", file);
-    return check_file(close_output(&output), &error);
 }
 
 Status write_picture(const char *path, const Profile *profile)
 {
-    const Canvas canvas = {.profile = profile,
-                           .raster = malloc(sizeof(Raster)),
-                           .places = calloc((size_t)profile->fronts.count + 1, sizeof(Place))};
-    const Status status =
-        canvas.raster && canvas.places ? print_picture(path, canvas) : out_of_memory();
-    free(canvas.raster);
-    free(canvas.places);
-    return status;
+    Place *places = NULL;
+    TRY(ALLOCATE(places, profile->fronts.count));
+    FileError error;
+    Output output;
+    const bool opened = open_output(path, &output, &error);
+    if (opened)
+        draw_page(output.file, profile, places);
+    free(places);
+    return check_file(opened && close_output(&output), &error);
 }

@@ -3,17 +3,10 @@
 #include <assert.h>
 #include <string.h>
 
-void clear_raster(Raster *raster, int32_t width, int32_t height)
-{
-    assert(width * height <= MOST_CELLS);
-    raster->width = width;
-    raster->height = height;
-    memset(raster->cells, 0, sizeof raster->cells);
-}
-
 void paint(Raster *raster, int32_t x, int32_t y, int32_t ink)
 {
     assert(x >= 0 && x < raster->width && y >= 0 && y < raster->height);
+    assert(raster->width * raster->height <= MOST_CELLS);
     uint8_t *cell = &raster->cells[y * raster->width + x];
     if (*cell <= ink)
         *cell = (uint8_t)(ink + 1);

@@ -18,8 +18,6 @@ typedef struct {
     uint8_t cells[MOST_CELLS]; /* by rows: 0 for a blank, or one more than the index of an ink */
 } Raster;
 
-void clear_raster(Raster *raster, int32_t width, int32_t height);
-
 /* Of two inks in one cell, the later in the list stays. */
 void paint(Raster *raster, int32_t x, int32_t y, int32_t ink);
 

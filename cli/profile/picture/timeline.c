@@ -1,7 +1,10 @@
-#include "profile/picture/timeline.h"
-
+/* What each worker does over time. Where there are many, a row stands for several.
+ * A cell has the colour of the kind of task that works longest in it, and is pale if its workers
+ * are mostly not working. */
 #include <math.h>
 #include <string.h>
+
+#include "profile/picture/panels.h"
 
 enum { COLUMNS = 1040, MOST_ROWS = 64, MOST_ROW_HEIGHT = 22, MOST_HEIGHT = 192 };
 enum { PATH_HEIGHT = 8, PATH_GAP = 4, AXIS_HEIGHT = 20, LABEL_HEIGHT = 18 };
@@ -81,25 +84,25 @@ static void paint_cell(Raster *raster, const Row *row, int32_t x, int32_t y)
         paint(raster, x, y, WAITING * SHADES + SHADES - 1);
 }
 
-static void draw_rows(const Canvas *canvas, const SDSProfile *trace, Box box)
+static void draw_rows(FILE *file, const SDSProfile *trace, Box box)
 {
     const int32_t group = workers_in_row(trace), rows = row_count(trace);
-    clear_raster(canvas->raster, COLUMNS, rows);
+    Raster raster = {COLUMNS, rows, {0}};
     for (int32_t y = 0; y < rows; y++) {
         Row row = {.first = y * group, .end = y + 1 < rows ? (y + 1) * group : trace->workers};
         for (int64_t t = 0; t < trace->task_count; t++)
             add_task(&row, trace->tasks[t], share(COLUMNS, (double)trace->elapsed));
         for (int32_t x = 0; x < COLUMNS; x++)
-            paint_cell(canvas->raster, &row, x, y);
+            paint_cell(&raster, &row, x, y);
     }
     Ink inks[ACTIVITIES * SHADES];
     for (int32_t ink = 0; ink < ACTIVITIES * SHADES; ink++)
         inks[ink] = (Ink){colours[ink / SHADES], 1 - 0.3 * (SHADES - 1 - ink % SHADES)};
-    svg_box(canvas->file, box, PANEL_COLOUR);
-    print_raster(canvas->file, canvas->raster, box, inks, ACTIVITIES * SHADES);
+    svg_box(file, box, PANEL_COLOUR);
+    print_raster(file, &raster, box, inks, ACTIVITIES * SHADES);
 }
 
-static void label_rows(const Canvas *canvas, const SDSProfile *trace, Box box)
+static void label_rows(FILE *file, const char *worker, const SDSProfile *trace, Box box)
 {
     const int32_t group = workers_in_row(trace), rows = row_count(trace);
     const double height = box.height / rows;
@@ -107,41 +110,38 @@ static void label_rows(const Canvas *canvas, const SDSProfile *trace, Box box)
     for (int32_t row = 0; row < rows; row++) {
         const double y = box.y + row * height;
         if (row % every == 0)
-            svg_text(
-                canvas->file, box.x - 7, y + fmax(height, 12) / 2 + 4, "note end",
-                phrase("%s %s", canvas->profile->worker, grouped((int64_t)row * group).text).text);
+            svg_printf(file, box.x - 7, y + fmax(height, 12) / 2 + 4, "note end", "%s %s", worker,
+                       grouped((int64_t)row * group).text);
         if (row > 0 && height >= 8)
-            svg_box(canvas->file, (Box){box.x, y - 0.5, box.width, 1}, "#fff");
+            svg_box(file, (Box){box.x, y - 0.5, box.width, 1}, "#fff");
     }
 }
 
-static void draw_critical_path(const Canvas *canvas, const SDSProfile *trace, Box box)
+static void draw_critical_path(FILE *file, const SDSProfile *trace, Box box)
 {
     const double cells_per_ns = share(COLUMNS, (double)trace->elapsed);
-    clear_raster(canvas->raster, COLUMNS, 1);
+    Raster raster = {COLUMNS, 1, {0}};
     Stretch stretch = {0};
     for (int64_t k = 0; k < trace->critical_count; k++) {
         stretch = next_critical_stretch(stretch, trace->tasks[trace->critical_path[k]]);
         const int64_t end = llround((double)stretch.end * cells_per_ns);
         for (int64_t x = llround((double)stretch.start * cells_per_ns); x < end && x < COLUMNS; x++)
-            paint(canvas->raster, (int32_t)x, 0, 0);
+            paint(&raster, (int32_t)x, 0, 0);
     }
-    svg_box(canvas->file, box, PANEL_COLOUR);
-    print_raster(canvas->file, canvas->raster, box, &(Ink){CRITICAL_COLOUR, 1}, 1);
-    svg_text(canvas->file, box.x - 7, box.y + box.height, "note end", "critical path");
+    svg_box(file, box, PANEL_COLOUR);
+    print_raster(file, &raster, box, &(Ink){CRITICAL_COLOUR, 1}, 1);
+    svg_text(file, box.x - 7, box.y + box.height, "note end", "critical path");
 }
 
 static void draw_axis(FILE *file, int64_t elapsed, Box box)
 {
     const int64_t step = (int64_t)tick_step((double)elapsed, 10);
+    const double unit = step < 1000000 ? 1e3 : 1e6, y = box.y + box.height;
     for (int64_t ns = 0; ns < elapsed; ns += step) {
-        const double x = box.x + box.width * share((double)ns, (double)elapsed),
-                     y = box.y + box.height;
+        const double x = box.x + box.width * share((double)ns, (double)elapsed);
         svg_line(file, x, y, x, y + 4, "rule");
-        svg_text(
-            file, x, y + 17, "note middle",
-            phrase("%g %s", (double)ns / (step < 1000000 ? 1e3 : 1e6), step < 1000000 ? "us" : "ms")
-                .text);
+        svg_printf(file, x, y + 17, "note middle", "%g %cs", (double)ns / unit,
+                   unit < 1e6 ? 'u' : 'm');
     }
 }
 
@@ -170,16 +170,15 @@ double timeline_height(const Phase *phase)
     return PATH_HEIGHT + PATH_GAP + chart_height(phase->trace) + AXIS_HEIGHT;
 }
 
-void draw_timeline(const Canvas *canvas, const Phase *phase, Box box)
+void draw_timeline(FILE *file, const Profile *profile, const Phase *phase, Box box)
 {
     const SDSProfile *trace = phase->trace;
-    svg_heading(canvas->file, box, phrase("The %s, traced", phase->name).text,
-                phase->limit.sentence.text);
-    draw_legend(canvas->file, phase, box);
+    svg_heading(file, box, phrase("The %s, traced", phase->name).text, phase->limit.sentence.text);
+    draw_legend(file, phase, box);
     const Box path = {box.x + box.width - COLUMNS, box.y, COLUMNS, PATH_HEIGHT};
     const Box chart = {path.x, path.y + PATH_HEIGHT + PATH_GAP, COLUMNS, chart_height(trace)};
-    draw_critical_path(canvas, trace, path);
-    draw_rows(canvas, trace, chart);
-    label_rows(canvas, trace, chart);
-    draw_axis(canvas->file, trace->elapsed, chart);
+    draw_critical_path(file, trace, path);
+    draw_rows(file, trace, chart);
+    label_rows(file, profile->worker, trace, chart);
+    draw_axis(file, trace->elapsed, chart);
 }

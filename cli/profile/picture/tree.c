@@ -1,8 +1,8 @@
-#include "profile/picture/tree.h"
-
+/* The tree of fronts, hanging from its roots. A front is as wide as its subtree's columns and as
+ * high as its pivots, so the picture's depth is the longest chain of dependent pivots. */
 #include <math.h>
 
-#include "profile/picture/fronts.h"
+#include "profile/picture/panels.h"
 
 /* A front of at least this many cells gives up its last one, to stand apart from the next. */
 enum { ROOM_FOR_A_GAP = 4, AXIS_WIDTH = 44 };
@@ -102,24 +102,22 @@ static void draw_axis(FILE *file, const Layout *layout, int32_t depth)
     }
 }
 
-void draw_tree(const Canvas *canvas, Box box)
+void draw_tree(FILE *file, const Profile *profile, Place *places, Box box)
 {
-    const SDSProfile *trace = canvas->profile->phases[0].trace;
-    const int32_t depth = place_fronts(trace, canvas->places);
-    svg_heading(canvas->file, box,
-                phrase("The tree, %s pivot%s deep", grouped(depth).text, plural(depth)).text,
+    const SDSProfile *trace = profile->phases[0].trace;
+    const int32_t depth = place_fronts(trace, places);
+    svg_heading(file, box, phrase("The tree, %s deep", counted(depth, "pivot").text).text,
                 "A front is as high as its pivots and as wide as its subtree; the red line is the "
                 "critical path");
     box.x += AXIS_WIDTH;
     box.width -= AXIS_WIDTH;
-    const Layout layout = {trace, canvas->places, box,
-                           share(box.width, (double)canvas->profile->report->n),
+    const Layout layout = {trace, places, box, share(box.width, (double)profile->report->n),
                            share(box.height, depth)};
-    clear_raster(canvas->raster, (int32_t)box.width, (int32_t)box.height);
+    Raster raster = {(int32_t)box.width, (int32_t)box.height, {0}};
     for (int64_t f = 0; f < trace->front_count; f++)
-        paint_front(canvas->raster, box_of(&layout, f), size_class(trace->fronts[f]->rows));
-    svg_box(canvas->file, box, PANEL_COLOUR);
-    print_raster(canvas->file, canvas->raster, box, size_inks, SIZE_CLASSES);
-    draw_critical_path(canvas->file, &layout);
-    draw_axis(canvas->file, &layout, depth);
+        paint_front(&raster, box_of(&layout, f), size_class(trace->fronts[f]->rows));
+    svg_box(file, box, PANEL_COLOUR);
+    print_raster(file, &raster, box, size_inks, SIZE_CLASSES);
+    draw_critical_path(file, &layout);
+    draw_axis(file, &layout, depth);
 }

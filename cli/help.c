@@ -1,6 +1,6 @@
-#include "arguments/help.h"
-
+/* --help, from the tables of commands, flags and parameters. */
 #include "arguments/parse.h"
+#include "commands.h"
 
 enum { FLAG_COLUMN = 28 };
 
