@@ -2,7 +2,6 @@
 #pragma once
 
 #include <sds/sds.h>
-#include <string.h>
 
 typedef SDSTuningField Knob;
 
@@ -19,12 +18,10 @@ static inline const Knob *knob_at(int32_t index)
 
 static inline int32_t get_knob(const SDSTuning *tuning, const Knob *knob)
 {
-    int32_t value = 0;
-    memcpy(&value, (const char *)tuning + knob->offset, sizeof value);
-    return value;
+    return *(const int32_t *)((const char *)tuning + knob->offset);
 }
 
 static inline void set_knob(SDSTuning *tuning, const Knob *knob, int32_t value)
 {
-    memcpy((char *)tuning + knob->offset, &value, sizeof value);
+    *(int32_t *)((char *)tuning + knob->offset) = value;
 }

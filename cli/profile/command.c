@@ -8,10 +8,9 @@ enum { MOST_TRACES = 5 };
 
 static Status trace_phase(const Benchmark *bench, SDSPhase which, Phase *phase)
 {
-    const SDSVectors vectors = staged_vectors(&bench->fixture);
-    for (int32_t k = 0; k < bench->options->repeat && k < MOST_TRACES; k++) {
+    for (int32_t k = 0; k < bench->report.repeat && k < MOST_TRACES; k++) {
         SDSProfile *trace = NULL;
-        TRY(check_library(sds_profile(bench->solver, which, &vectors, &trace)));
+        TRY(check_library(sds_profile(bench->solver, which, &bench->fixture.vectors, &trace)));
         if (phase->trace && phase->trace->elapsed <= trace->elapsed) {
             sds_destroy_profile(trace);
         } else {
@@ -24,7 +23,7 @@ static Status trace_phase(const Benchmark *bench, SDSPhase which, Phase *phase)
 
 static Status find_ceilings(const Benchmark *bench, const char *kernels, Phase *phase)
 {
-    const SDSType precision = bench->options->precision;
+    const SDSType precision = bench->fixture.options->precision;
 #ifdef SDS_WITH_CUDA
     if (bench->fixture.stage == &cuda_stage)
         return derive_cuda_ceilings(precision, &phase->ceilings);

@@ -6,59 +6,45 @@
 
 #include "timing/answer.h"
 
-static Status prepare(Benchmark *bench)
+static Status prepare(const Options *options, Benchmark *bench)
 {
-    const Options *options = bench->options;
+    System *system = &bench->fixture.system;
     const double start = now_ms();
-    TRY(load_system(options, 0, &bench->shared, &bench->fixture.system));
+    TRY(load_system(options, 0, &bench->shared, system));
     bench->report.ms.read = now_ms() - start;
     TRY(ALLOCATE(bench->factor_ms, options->repeat + 1));
     TRY(ALLOCATE(bench->solve_ms, options->repeat + 1));
     TRY(open_fixture(options, &bench->fixture));
     TRY(create_fixture_solver(&bench->fixture, &bench->report, &bench->solver));
-    TRY(analyze_pattern(options, &bench->fixture.system.matrix, bench->solver, &bench->report));
+    TRY(analyze_pattern(options, &system->matrix, bench->solver, &bench->report));
     TRY(describe_analysis(bench->solver, &bench->report));
     return describe_tuning(bench->solver, &bench->report);
 }
 
 /* The last round has A's own values, so its factor and its solution can be checked. */
-static Status run_rounds(Benchmark *bench, Attempt *attempt)
-{
-    const int32_t repeat = bench->options->repeat;
-    for (int32_t round = 0; round <= repeat; round++) {
-        const SDSPhase phase = round == 0 ? SDS_PHASE_FACTORIZATION : SDS_PHASE_REFACTORIZATION;
-        TRY(stage_values(&bench->fixture, repeat - round));
-        TRY(bench->fixture.stage->time(bench->solver, phase, NULL, &bench->factor_ms[round]));
-        TRY(describe_factor(bench->solver, attempt));
-        if (attempt->info != 0)
-            break;
-        TRY(time_solve(&bench->fixture, bench->solver, &bench->solve_ms[round]));
-    }
-    return STATUS_OK;
-}
-
-static Status measure(Benchmark *bench, Attempt *attempt)
-{
-    Report *report = &bench->report;
-    TRY(run_rounds(bench, attempt));
-    report->ms.factorization = bench->factor_ms[0];
-    if (attempt->info != 0)
-        return STATUS_OK;
-    report->repeat = bench->options->repeat;
-    report->nrhs = bench->fixture.system.b.count;
-    report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
-    report->ms.solve = median(bench->solve_ms + 1, report->repeat);
-    return check_answer(&bench->fixture, bench->solver, attempt);
-}
-
 Status run_benchmark(const Options *options, Benchmark *bench)
 {
-    *bench = (Benchmark){.options = options, .report = empty_report(options->matrices[0])};
+    *bench = (Benchmark){.report = empty_report(options->matrices[0])};
+    TimingFixture *fixture = &bench->fixture;
     Report *report = &bench->report;
     Attempt *attempt = &report->attempts[report->attempt_count++];
     report->result = attempt;
-    TRY(prepare(bench));
-    TRY(measure(bench, attempt));
+    TRY(prepare(options, bench));
+    for (int32_t round = 0; round <= options->repeat; round++) {
+        const SDSPhase phase = round == 0 ? SDS_PHASE_FACTORIZATION : SDS_PHASE_REFACTORIZATION;
+        TRY(stage_values(fixture, options->repeat - round));
+        TRY(time_phase(fixture, bench->solver, phase, &bench->factor_ms[round]));
+        report->ms.factorization = bench->factor_ms[0];
+        TRY(describe_factor(bench->solver, attempt));
+        if (attempt->info != 0)
+            return STATUS_OK;
+        TRY(time_phase(fixture, bench->solver, SDS_PHASE_SOLVE, &bench->solve_ms[round]));
+    }
+    report->repeat = options->repeat;
+    report->nrhs = fixture->system.b.count;
+    report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
+    report->ms.solve = median(bench->solve_ms + 1, report->repeat);
+    TRY(check_answer(fixture, bench->solver, attempt));
     report->accepted = is_right(attempt, acceptable_error(options->precision));
     return STATUS_OK;
 }

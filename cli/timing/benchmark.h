@@ -4,7 +4,6 @@
 #include "timing/fixture.h"
 
 typedef struct {
-    const Options *options;
     SharedInputs shared;
     TimingFixture fixture;
     SDSSolver *solver;

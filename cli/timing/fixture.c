@@ -8,11 +8,6 @@
 
 enum { CHECK_STEPS = 30 };
 
-static size_t rhs_length(const TimingFixture *fixture, int32_t count)
-{
-    return (size_t)fixture->system.b.n * (size_t)count;
-}
-
 static Status upload(const TimingFixture *fixture, void *to, const double *from, size_t count)
 {
     if (!fixture->narrow)
@@ -24,17 +19,6 @@ static Status upload(const TimingFixture *fixture, void *to, const double *from,
         fixture->narrow[k] = (float)from[k];
     }
     return fixture->stage->copy(to, fixture->narrow, count * sizeof(float));
-}
-
-/* Into fixture->wide. */
-static Status download(const TimingFixture *fixture, const void *from, size_t count)
-{
-    if (!fixture->narrow)
-        return fixture->stage->copy(fixture->wide, from, count * sizeof(double));
-    TRY(fixture->stage->copy(fixture->narrow, from, count * sizeof(float)));
-    for (size_t k = 0; k < count; k++)
-        fixture->wide[k] = fixture->narrow[k];
-    return STATUS_OK;
 }
 
 /* Further columns are multiples of those given. */
@@ -59,16 +43,17 @@ Status open_fixture(const Options *options, TimingFixture *fixture)
         TRY(resize_rhs(&fixture->system.b, options->nrhs));
     TRY(choose_stage(options->backend, &fixture->stage));
     const Vectors *b = &fixture->system.b;
-    const size_t entries = (size_t)fixture->system.matrix.nnz,
-                 length = rhs_length(fixture, b->count);
+    const size_t entries = (size_t)fixture->system.matrix.nnz;
+    const size_t length = (size_t)b->n * (size_t)b->count;
     const size_t most = entries > length ? entries : length;
     TRY(ALLOCATE(fixture->wide, most));
-    if (fixture->options->precision == SDS_FLOAT32)
+    if (options->precision == SDS_FLOAT32)
         TRY(ALLOCATE(fixture->narrow, most));
     const size_t value_bytes = fixture->narrow ? sizeof(float) : sizeof(double);
     TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * value_bytes));
     TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes));
     TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes));
+    fixture->vectors = (SDSVectors){sizeof(SDSVectors), fixture->x, fixture->b, .count = b->count};
     return upload(fixture, fixture->b, b->values, length);
 }
 
@@ -110,24 +95,22 @@ Status stage_values(TimingFixture *fixture, int32_t variant)
     return upload(fixture, fixture->values, fixture->wide, (size_t)a->nnz);
 }
 
-SDSVectors staged_vectors(const TimingFixture *fixture)
+Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phase, double *ms)
 {
-    return (SDSVectors){.size = sizeof(SDSVectors),
-                        .x = fixture->x,
-                        .b = fixture->b,
-                        .count = fixture->system.b.count};
-}
-
-Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms)
-{
-    const SDSVectors vectors = staged_vectors(fixture);
-    return fixture->stage->time(solver, SDS_PHASE_SOLVE, &vectors, ms);
+    return fixture->stage->time(solver, phase, &fixture->vectors, ms);
 }
 
 /* Of the latest solve's first `count` columns. */
 static Status staged_error(const TimingFixture *fixture, int32_t count, double *error)
 {
-    TRY(download(fixture, fixture->x, rhs_length(fixture, count)));
+    const size_t length = (size_t)fixture->system.b.n * (size_t)count;
+    if (fixture->narrow) {
+        TRY(fixture->stage->copy(fixture->narrow, fixture->x, length * sizeof(float)));
+        for (size_t k = 0; k < length; k++)
+            fixture->wide[k] = fixture->narrow[k];
+    } else {
+        TRY(fixture->stage->copy(fixture->wide, fixture->x, length * sizeof(double)));
+    }
     return backward_error(&fixture->system, fixture->wide, count, error);
 }
 

@@ -11,7 +11,8 @@ typedef struct {
     const Stage *stage;
     System system;
     void *values, *b, *x; /* on the stage */
-    double *wide;         /* host scratch space for any of them */
+    SDSVectors vectors;   /* b and x, as the library takes them */
+    double *wide;         /* host scratch space for any array */
     float *narrow;        /* the same, for single precision */
 } TimingFixture;
 
@@ -27,9 +28,8 @@ Status create_fixture_solver(TimingFixture *fixture, Report *report, SDSSolver *
  * the same inertia and rounding. */
 Status stage_values(TimingFixture *fixture, int32_t variant);
 
-/* All right-hand sides, and an unrefined solve of them. */
-SDSVectors staged_vectors(const TimingFixture *fixture);
-Status time_solve(const TimingFixture *fixture, SDSSolver *solver, double *ms);
+/* A factorization, or an unrefined solve of all right-hand sides. */
+Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phase, double *ms);
 
 /* After a timed solve of variant 0: its error, and that of the first right-hand side refined. */
 Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);

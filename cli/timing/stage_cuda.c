@@ -29,7 +29,8 @@ static Status time_between(cudaEvent_t events[2], SDSSolver *solver, SDSPhase ph
     return check_cuda(cudaEventElapsedTime(ms, events[0], events[1]));
 }
 
-static Status time_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors, double *ms)
+static Status time_on_device(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
+                             double *ms)
 {
     cudaEvent_t events[2] = {NULL, NULL};
     float elapsed = 0;
@@ -41,4 +42,4 @@ static Status time_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *ve
     return status;
 }
 
-const Stage cuda_stage = {SDS_DEVICE, allocate, release, copy, time_phase};
+const Stage cuda_stage = {SDS_DEVICE, allocate, release, copy, time_on_device};

@@ -18,8 +18,8 @@ Status time_step(const TimingFixture *fixture, SDSSolver *solver, double *best_m
     *best_ms = INFINITY;
     do {
         double factor_ms = 0, solve_ms = 0;
-        TRY(fixture->stage->time(solver, SDS_PHASE_REFACTORIZATION, NULL, &factor_ms));
-        TRY(time_solve(fixture, solver, &solve_ms));
+        TRY(time_phase(fixture, solver, SDS_PHASE_REFACTORIZATION, &factor_ms));
+        TRY(time_phase(fixture, solver, SDS_PHASE_SOLVE, &solve_ms));
         *best_ms = fmin(*best_ms, factor_ms + solve_ms);
     } while (now_ms() < end);
     return STATUS_OK;

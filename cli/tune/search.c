@@ -53,8 +53,10 @@ static void show_progress(const Search *search, const char *subject)
 
 /* The winner becomes the holder. A challenger that cannot be set up, as for want of memory or of a
  * library, has said why and is only dropped. */
-static Status challenge(Search *search, const SDSTuning *tuning, Verdict *verdict)
+static Status challenge(Search *search, const SDSTuning *tuning, const char *subject,
+                        Verdict *verdict)
 {
+    show_progress(search, subject);
     const double start = now_ms();
     Contender challenger = {0};
     *verdict = (Verdict){0};
@@ -100,6 +102,18 @@ static Status remember(Search *search, const SDSTuning *tuning, bool *is_new)
     return STATUS_OK;
 }
 
+/* Challenges the holder with a tuning, unless that has been tried, or time is up. */
+static Status try_tuning(Search *search, const SDSTuning *tuning, const char *subject, bool *won)
+{
+    bool is_new = false;
+    TRY(remember(search, tuning, &is_new));
+    Verdict verdict = {0};
+    if (is_new && may_go_on(search))
+        TRY(challenge(search, tuning, subject, &verdict));
+    *won = verdict.won;
+    return STATUS_OK;
+}
+
 /* Threads that the command line gives are a limit, not a starting point. */
 static bool is_searched(const Search *search, const Knob *knob)
 {
@@ -124,13 +138,7 @@ static Status try_defaults(Search *search)
     for (int32_t k = 0; knob_at(k); k++)
         if (is_searched(search, knob_at(k)))
             set_knob(&tuning, knob_at(k), get_knob(&search->findings->defaults, knob_at(k)));
-    bool is_new = false;
-    TRY(remember(search, &tuning, &is_new));
-    if (!is_new)
-        return STATUS_OK;
-    Verdict verdict;
-    show_progress(search, "the defaults");
-    return challenge(search, &tuning, &verdict);
+    return try_tuning(search, &tuning, "the defaults", &(bool){false});
 }
 
 /* The first valid value at or beyond `value` times `factor`, or else the end of the range. Zero
@@ -153,16 +161,7 @@ static Status try_step(Search *search, const Knob *knob, double factor, bool *wo
         tuning.threads = processors;
     if (IS_KNOB(knob, wide_host_min))
         tuning.wide_strategy = 1; /* It means nothing otherwise. */
-
-    bool is_new = false;
-    TRY(remember(search, &tuning, &is_new));
-    Verdict verdict = {0};
-    if (is_new && may_go_on(search)) {
-        show_progress(search, knob->name);
-        TRY(challenge(search, &tuning, &verdict));
-    }
-    *won = verdict.won;
-    return STATUS_OK;
+    return try_tuning(search, &tuning, knob->name, won);
 }
 
 /* Multiplies the knob by `factor` for as long as that wins; if it never does, divides likewise. */
@@ -180,8 +179,7 @@ static Status walk(Search *search, const Knob *knob, double factor, bool *improv
 static Status descend(Search *search)
 {
     static const double factors[] = {2, 4, 1.3, 16};
-    bool is_new = false;
-    TRY(remember(search, &search->holder.tuning, &is_new));
+    TRY(remember(search, &search->holder.tuning, &(bool){false}));
     TRY(try_defaults(search));
     for (bool improved = true; improved;) {
         improved = false;
@@ -193,21 +191,19 @@ static Status descend(Search *search)
     return STATUS_OK;
 }
 
-/* Among many comparisons some are won by luck, so the best must beat the start once more, afresh.
- */
+/* Among many comparisons some are won by luck, so the best must beat the start once more. */
 static Status confirm(Search *search)
 {
     Findings *findings = search->findings;
     if (should_stop() || memcmp(&findings->best, &findings->start, sizeof findings->best) == 0)
         return STATUS_OK;
-    show_progress(search, "confirming");
     close_contender(search->workload, &search->holder);
     TRY(open_contender(search->workload, &findings->start, &search->holder));
     if (search->holder.failed)
         return STATUS_OK;
     const double estimate = findings->ratio;
     Verdict verdict;
-    TRY(challenge(search, &findings->best, &verdict));
+    TRY(challenge(search, &findings->best, "confirming", &verdict));
     if (should_stop()) {
         findings->ratio = estimate;
     } else {
@@ -217,23 +213,18 @@ static Status confirm(Search *search)
     return STATUS_OK;
 }
 
-static Status find_start(Search *search)
+static Status open_start(Search *search)
 {
-    TimingFixture *fixture = &search->workload->subjects[0].fixture;
+    const Workload *workload = search->workload;
+    TimingFixture *fixture = &workload->subjects[0].fixture;
     Findings *findings = search->findings;
     findings->backend = fixture->stage->memory == SDS_DEVICE ? SDS_BACKEND_CUDA : SDS_BACKEND_CPU;
     findings->defaults.size = sizeof findings->defaults;
     TRY(check_library(sds_default_tuning(findings->backend, &findings->defaults)));
     TRY(create_fixture_solver(fixture, &(Report){0}, &search->probe));
-    return get_knobs(search->probe, &findings->start);
-}
-
-static Status open_start(Search *search)
-{
-    const Workload *workload = search->workload;
-    TRY(find_start(search));
-    search->findings->best = search->findings->start;
-    TRY(open_contender(workload, &search->findings->start, &search->holder));
+    TRY(get_knobs(search->probe, &findings->start));
+    findings->best = findings->start;
+    TRY(open_contender(workload, &findings->start, &search->holder));
     if (search->holder.failed && !should_stop())
         return complain(STATUS_NUMERICAL,
                         "%s: a pivot failed, or the backward error is too large; " NO_ESCALATION,

@@ -55,7 +55,7 @@ static Status find_answer(const TimingFixture *fixture, SDSSolver *solver, Attem
     if (answer->info != 0)
         return STATUS_OK;
     double ms = 0;
-    TRY(time_solve(fixture, solver, &ms));
+    TRY(time_phase(fixture, solver, SDS_PHASE_SOLVE, &ms));
     return check_answer(fixture, solver, answer);
 }
 

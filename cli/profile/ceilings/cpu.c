@@ -10,7 +10,7 @@
 #include "profile/ceilings/ceilings.h"
 #include "profile/ceilings/loops.h"
 
-enum { ROUNDS = 5, ROUND_MS = 10 };
+enum { ROUNDS = 6, ROUND_MS = 10 };
 
 enum { CACHE_MULTIPLE = 4, STRETCHES_A_THREAD = 16, FEWEST_STRETCHES = 128, MOST_STRETCHES = 1024 };
 
@@ -19,7 +19,7 @@ typedef double (*Loop)(void *stretch);
 typedef struct {
     pthread_t thread;
     char *memory;
-    size_t stretches, next;
+    size_t stretches, calls;
     Loop loop;
     double deadline;
     double done; /* flops or bytes, in this round */
@@ -61,21 +61,16 @@ static size_t count_stretches(double cache_bytes, int32_t threads)
     return (size_t)ceil(fmin(fmax(wanted, FEWEST_STRETCHES), MOST_STRETCHES) / threads);
 }
 
-/* On a thread of its own, so that the pages lie near it. */
-static void *touch_memory(void *argument)
-{
-    const Runner *runner = argument;
-    memset(runner->memory, 0, runner->stretches * STRETCH_BYTES);
-    return NULL;
-}
-
+/* The first round is slow: it touches the memory, here, so that the pages lie near this thread. */
 static void *run_loop(void *argument)
 {
     Runner *runner = argument;
+    if (runner->calls == 0)
+        memset(runner->memory, 0, runner->stretches * STRETCH_BYTES);
     runner->done = 0;
     do {
-        runner->done += runner->loop(runner->memory + runner->next * STRETCH_BYTES);
-        runner->next = (runner->next + 1) % runner->stretches;
+        const size_t stretch = runner->calls++ % runner->stretches;
+        runner->done += runner->loop(runner->memory + stretch * STRETCH_BYTES);
     } while (now_ms() < runner->deadline);
     return NULL;
 }
@@ -93,42 +88,33 @@ static void deal_processors(int32_t index, int32_t count, pthread_attr_t *attrib
     pthread_attr_setaffinity_np(attributes, sizeof set, &set);
 }
 
-static bool start_runner(Runner *runners, int32_t index, int32_t count, void *(*job)(void *runner))
+static bool start_runner(Runner *runner, int32_t index, int32_t count, double deadline)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
     deal_processors(index, count, &attributes);
-    const bool started =
-        pthread_create(&runners[index].thread, &attributes, job, &runners[index]) == 0;
+    runner->deadline = deadline;
+    const bool started = pthread_create(&runner->thread, &attributes, run_loop, runner) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
 
-static bool run_together(Runner *runners, int32_t count, void *(*job)(void *runner))
-{
-    int32_t started = 0;
-    while (started < count && start_runner(runners, started, count, job))
-        started++;
-    for (int32_t k = 0; k < started; k++)
-        pthread_join(runners[k].thread, NULL);
-    return started == count;
-}
-
 static double best_rate(Runner *runners, int32_t count)
 {
-    if (!run_together(runners, count, touch_memory))
-        return NAN;
     double rate = 0;
     for (int round = 0; round < ROUNDS; round++) {
         const double start = now_ms();
-        for (int32_t k = 0; k < count; k++)
-            runners[k].deadline = start + ROUND_MS;
-        if (!run_together(runners, count, run_loop))
-            return NAN;
+        int32_t started = 0;
+        while (started < count && start_runner(&runners[started], started, count, start + ROUND_MS))
+            started++;
         double done = 0;
-        for (int32_t k = 0; k < count; k++)
+        for (int32_t k = 0; k < started; k++) {
+            pthread_join(runners[k].thread, NULL);
             done += runners[k].done;
+        }
+        if (started < count)
+            return NAN;
         rate = fmax(rate, 1e3 * done / (now_ms() - start));
     }
     return rate;

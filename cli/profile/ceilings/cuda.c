@@ -2,50 +2,41 @@
 #include "profile/ceilings/ceilings.h"
 #include "timing/check_cuda.h"
 
-typedef struct {
-    int major, minor, multiprocessors, floats_per_double;
-    int clock_khz, memory_khz, bus_bits, cache_bytes;
-} Attributes;
-
-static Status get_attribute(enum cudaDeviceAttr name, int *value)
+/* Of the current device. Does nothing once *error holds a failure. */
+static double attribute(enum cudaDeviceAttr name, cudaError_t *error)
 {
-    int device = 0;
-    TRY(check_cuda(cudaGetDevice(&device)));
-    return check_cuda(cudaDeviceGetAttribute(value, name, device));
-}
-
-static Status get_attributes(Attributes *a)
-{
-    TRY(get_attribute(cudaDevAttrComputeCapabilityMajor, &a->major));
-    TRY(get_attribute(cudaDevAttrComputeCapabilityMinor, &a->minor));
-    TRY(get_attribute(cudaDevAttrMultiProcessorCount, &a->multiprocessors));
-    TRY(get_attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, &a->floats_per_double));
-    TRY(get_attribute(cudaDevAttrClockRate, &a->clock_khz));
-    TRY(get_attribute(cudaDevAttrMemoryClockRate, &a->memory_khz));
-    TRY(get_attribute(cudaDevAttrGlobalMemoryBusWidth, &a->bus_bits));
-    return get_attribute(cudaDevAttrL2CacheSize, &a->cache_bytes);
+    int device = 0, value = 0;
+    if (*error == cudaSuccess)
+        *error = cudaGetDevice(&device);
+    if (*error == cudaSuccess)
+        *error = cudaDeviceGetAttribute(&value, name, device);
+    return value;
 }
 
 /* Multiply-adds by one multiprocessor in a cycle, which no attribute gives. At compute capabilities
  * 8.0 and 9.0 the tensor cores, which the kernels use, double the rate for doubles. */
-static double lanes_per_cycle(const Attributes *a, SDSType precision)
+static double lanes_per_cycle(SDSType precision, cudaError_t *error)
 {
-    const int capability = 10 * a->major + a->minor;
+    const double capability = 10 * attribute(cudaDevAttrComputeCapabilityMajor, error) +
+                              attribute(cudaDevAttrComputeCapabilityMinor, error);
     const double floats = capability <= 80 ? 64 : 128;
     if (precision == SDS_FLOAT32)
         return floats;
-    return (capability == 80 || capability == 90 ? 2 : 1) * floats / a->floats_per_double;
+    const double doubles = floats / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, error);
+    return capability == 80 || capability == 90 ? 2 * doubles : doubles;
 }
 
+/* A multiply-add is two flops, and the bus carries data twice in a cycle. Clocks are in kHz. */
 Status derive_cuda_ceilings(SDSType precision, Ceilings *ceilings)
 {
-    Attributes a;
-    TRY(get_attributes(&a));
-    /* A multiply-add is two flops, and the bus carries data twice in a cycle. */
-    *ceilings = (Ceilings){.flop_rate = 2e3 * a.clock_khz * a.multiprocessors *
-                                        lanes_per_cycle(&a, precision),
-                           .byte_rate = 2e3 * a.memory_khz * a.bus_bits / 8,
-                           .cache_bytes = a.cache_bytes,
-                           .source = "nominal"};
-    return STATUS_OK;
+    cudaError_t error = cudaSuccess;
+    const double lanes =
+        attribute(cudaDevAttrMultiProcessorCount, &error) * lanes_per_cycle(precision, &error);
+    const double bus_bytes = attribute(cudaDevAttrGlobalMemoryBusWidth, &error) / 8;
+    *ceilings =
+        (Ceilings){.flop_rate = 2e3 * attribute(cudaDevAttrClockRate, &error) * lanes,
+                   .byte_rate = 2e3 * attribute(cudaDevAttrMemoryClockRate, &error) * bus_bytes,
+                   .cache_bytes = attribute(cudaDevAttrL2CacheSize, &error),
+                   .source = "nominal"};
+    return check_cuda(error);
 }
