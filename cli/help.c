@@ -33,7 +33,7 @@ void print_help(const Options *options)
             puts(sds_param_help(index));
         return;
     }
-    const Verb *verb = find_verb(options->command);
+    const Verb *verb = options->verb;
     if (verb) {
         printf("usage: sds %s %s [OPTIONS]\n\n%s\n\n", verb->name, verb->operands, verb->help);
         print_flags(verb->command);

@@ -22,7 +22,7 @@ static Status run(Options *options)
     }
     TRY(check_paths(options));
     TRY(load_tuning(options));
-    return commands[options->command](options);
+    return commands[options->verb->command](options);
 }
 
 int main(int argc, char **argv)

@@ -4,7 +4,6 @@
 #include "output/messages.h"
 
 typedef enum {
-    COMMAND_NONE = 0,
     COMMAND_SOLVE = 1,
     COMMAND_ANALYZE = 2,
     COMMAND_BENCH = 4,
@@ -13,11 +12,17 @@ typedef enum {
 } Command;
 
 typedef struct {
+    const char *name, *operands;
+    Command command;
+    const char *help;
+} Verb;
+
+typedef struct {
     const char *name, *value;
 } Setting;
 
 typedef struct {
-    Command command;
+    const Verb *verb; /* NULL if none is given */
     bool help, help_parameters, version, json;
     const char **matrices, **rhs, **inputs; /* the last has every file that is to be read */
     int32_t matrix_count, rhs_count, input_count;

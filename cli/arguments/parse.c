@@ -118,14 +118,6 @@ const Verb verbs[] = {
      "Search for the fastest tuning on this machine, and save it."},
     {0}};
 
-const Verb *find_verb(Command command)
-{
-    for (const Verb *verb = verbs; verb->name; verb++)
-        if (verb->command == command)
-            return verb;
-    return NULL;
-}
-
 static Status take_value(Options *options, const Flag *flag, char *value)
 {
     if (flag->kind == FLAG_INPUT || flag->kind == FLAG_RHS)
@@ -173,14 +165,14 @@ static Status take_flag(Options *options, int code, const char *word, bool *give
 
 static Status take_operand(Options *options, const char *word)
 {
-    if (options->command != COMMAND_NONE) {
+    if (options->verb) {
         options->matrices[options->matrix_count++] = word;
         options->inputs[options->input_count++] = word;
         return STATUS_OK;
     }
     for (const Verb *verb = verbs; verb->name; verb++)
         if (strcmp(word, verb->name) == 0) {
-            options->command = verb->command;
+            options->verb = verb;
             return STATUS_OK;
         }
     if (strcmp(word, "parameters") != 0)
@@ -199,7 +191,7 @@ static bool takes(const Verb *verb, const char *name)
 
 static Status check_usage(const Options *options, const bool *given)
 {
-    const Verb *verb = find_verb(options->command);
+    const Verb *verb = options->verb;
     if (!verb)
         return complain(STATUS_INPUT, "give a command, as in \"sds solve MATRIX\"; see sds --help");
     for (int k = 0; flags[k].name; k++)

@@ -23,18 +23,9 @@ typedef struct {
     int32_t first, most; /* the value of its first choice; its largest count */
 } Flag;
 
-typedef struct {
-    const char *name, *operands;
-    Command command;
-    const char *help;
-} Verb;
-
 /* Each table ends with a NULL name. */
 extern const Flag flags[];
 extern const Verb verbs[];
-
-/* NULL for COMMAND_NONE. */
-const Verb *find_verb(Command command);
 
 /* Points into argv, and changes it. Call free_options even if this fails. */
 Status parse_options(int argc, char **argv, Options *options);

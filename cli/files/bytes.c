@@ -4,30 +4,15 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/clock.h"
 
-enum { BLOCK_BYTES = 1 << 16, PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 };
-
-struct Bytes {
-    FileError *error;
-    Want wanted;
-    gzFile file;
-    struct archive *archive;
-    bool ended;
-    int64_t file_size; /* 0 for a pipe */
-    bool on_terminal, progress_shown;
-    double next_progress_ms;
-    char block[BLOCK_BYTES];
-};
+enum { PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 };
 
 static void show_progress(Bytes *bytes)
 {
@@ -112,18 +97,14 @@ static bool find_member(Bytes *bytes)
 
 static bool open_file(Bytes *bytes, const char *path)
 {
-    const int descriptor =
-        strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail_system(bytes->error, errno);
+    const bool standard = strcmp(path, "-") == 0;
     struct stat status;
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode))
-        bytes->file_size = status.st_size;
-    bytes->file = gzdopen(descriptor, "rb");
-    if (!bytes->file) {
-        close(descriptor);
-        return fail_system(bytes->error, ENOMEM);
-    }
+    if ((standard ? fstat(STDIN_FILENO, &status) : stat(path, &status)) != 0)
+        return fail_system(bytes->error, errno);
+    bytes->file = standard ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
+    if (!bytes->file)
+        return fail_system(bytes->error, errno);
+    bytes->file_size = S_ISREG(status.st_mode) ? status.st_size : 0;
     gzbuffer(bytes->file, BLOCK_BYTES / 2);
     return true;
 }
@@ -152,21 +133,13 @@ static bool open_archive(Bytes *bytes)
                                                    : "right-hand side (NAME_b.mtx)");
 }
 
-Bytes *bytes_open(const char *path, Want wanted, FileError *error)
+bool bytes_open(Bytes *bytes, const char *path, Want wanted, FileError *error)
 {
-    Bytes *bytes = calloc(1, sizeof *bytes);
-    if (!bytes) {
-        record_system_fault(error, ENOMEM);
-        return NULL;
-    }
-    bytes->error = error;
-    bytes->wanted = wanted;
-    bytes->on_terminal = isatty(STDERR_FILENO);
-    bytes->next_progress_ms = now_ms() + PROGRESS_DELAY_MS;
-    if (open_file(bytes, path) && open_archive(bytes))
-        return bytes;
-    bytes_close(bytes);
-    return NULL;
+    *bytes = (Bytes){.error = error,
+                     .wanted = wanted,
+                     .on_terminal = isatty(STDERR_FILENO),
+                     .next_progress_ms = now_ms() + PROGRESS_DELAY_MS};
+    return open_file(bytes, path) && open_archive(bytes);
 }
 
 /* The checksum comes last, after any other members. */
@@ -197,12 +170,9 @@ size_t bytes_read(Bytes *bytes, char *buffer, size_t size)
 
 void bytes_close(Bytes *bytes)
 {
-    if (!bytes)
-        return;
     if (bytes->progress_shown)
         fputs("\r\033[K", stderr);
     archive_read_free(bytes->archive);
     if (bytes->file)
         gzclose(bytes->file);
-    free(bytes);
 }

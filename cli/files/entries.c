@@ -6,24 +6,17 @@
 
 #include "fields.h"
 
-static bool grow(Text *text, Entries *entries)
-{
-    if (entries->capacity == INT32_MAX)
-        return fail_line(text, "too many entries; the limit is %d", INT32_MAX);
-    const int64_t doubled = 2 * (int64_t)entries->capacity + 1024;
-    const int32_t capacity = doubled < INT32_MAX ? (int32_t)doubled : INT32_MAX;
-    Entry *items = reallocarray(entries->items, (size_t)capacity, sizeof *items);
-    if (!items)
-        return fail_system(text->error, ENOMEM);
-    entries->items = items;
-    entries->capacity = capacity;
-    return true;
-}
-
 bool add_entry(Text *text, Entries *entries, Entry entry)
 {
-    if (entries->count == entries->capacity && !grow(text, entries))
-        return false;
+    if (entries->count == INT32_MAX)
+        return fail_line(text, "too many entries; the limit is %d", INT32_MAX);
+    if (entries->count == entries->capacity) {
+        entries->capacity = 2 * entries->capacity + 1024;
+        Entry *items = reallocarray(entries->items, (size_t)entries->capacity, sizeof *items);
+        if (!items)
+            return fail_system(text->error, ENOMEM);
+        entries->items = items;
+    }
     entries->items[entries->count++] = entry;
     return true;
 }

@@ -19,7 +19,8 @@ typedef struct {
     int32_t rows, columns;
     Storage storage;
     Entry *items;
-    int32_t count, capacity;
+    int32_t count;
+    int64_t capacity;
 } Entries;
 
 bool add_entry(Text *text, Entries *entries, Entry entry);

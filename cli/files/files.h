@@ -10,10 +10,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct {
     const char *name;   /* of the file */
     bool machine_fault; /* memory or disk space ran out; otherwise the file or its path is wrong */
@@ -74,7 +70,3 @@ bool check_writable(const char *path, FileError *error);
 /* Both accept a zeroed struct, and leave one. */
 void free_matrix(SparseMatrix *matrix);
 void free_vectors(Vectors *vectors);
-
-#ifdef __cplusplus
-}
-#endif

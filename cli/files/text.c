@@ -9,7 +9,7 @@ enum { LONGEST_LINE = 1 << 28 };
 static void read_raw(Text *text)
 {
     text->raw_size +=
-        bytes_read(text->bytes, text->raw + text->raw_size, sizeof text->raw - text->raw_size);
+        bytes_read(&text->bytes, text->raw + text->raw_size, sizeof text->raw - text->raw_size);
 }
 
 /* Makes the next block, which is empty at the end. Half a character waits for its other half. */
@@ -61,8 +61,9 @@ static bool open_decoder(Text *text)
 bool text_open(Text *text, const char *path, Want wanted, FileError *error)
 {
     *error = (FileError){.name = strcmp(path, "-") == 0 ? "standard input" : path};
-    *text = (Text){.error = error, .bytes = bytes_open(path, wanted, error)};
-    if (!text->bytes || !open_decoder(text) || !decode_block(text))
+    *text = (Text){.error = error};
+    if (!bytes_open(&text->bytes, path, wanted, error) || !open_decoder(text) ||
+        !decode_block(text))
         return false;
     if (strncmp(text->unread, "\xEF\xBB\xBF", 3) == 0)
         text->unread += 3;
@@ -77,7 +78,7 @@ void text_close(Text *text)
         fclose(text->stream);
     if (text->from_utf16)
         iconv_close(text->from_utf16);
-    bytes_close(text->bytes);
+    bytes_close(&text->bytes);
     free(text->latest);
 }
 

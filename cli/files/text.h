@@ -5,20 +5,18 @@
 
 #include "bytes.h"
 
-enum { TEXT_BLOCK_BYTES = 1 << 16 };
-
 typedef struct {
     FileError *error;
     int64_t line; /* the number of the latest line, from 1 */
     char line_end;
-    Bytes *bytes;
+    Bytes bytes;
     iconv_t from_utf16; /* NULL for any other text */
-    char raw[TEXT_BLOCK_BYTES];
-    size_t raw_size;                  /* read, but not yet decoded */
-    char block[2 * TEXT_BLOCK_BYTES]; /* UTF-8, with a NUL after it */
-    char *unread; /* in the block; until a line is taken, the start of the text */
-    FILE *stream; /* of all the blocks */
-    char *latest; /* getdelim's line */
+    char raw[BLOCK_BYTES];
+    size_t raw_size;             /* read, but not yet decoded */
+    char block[2 * BLOCK_BYTES]; /* UTF-8, with a NUL after it */
+    char *unread;                /* in the block; until a line is taken, the start of the text */
+    FILE *stream;                /* of all the blocks */
+    char *latest;                /* getdelim's line */
     size_t capacity, line_bytes;
 } Text;
 

@@ -146,9 +146,12 @@ static void print_text(const Report *report)
 
 void print_report(const Report *report, bool json)
 {
-    if (json)
-        print_report_json(report);
-    else
+    if (json) {
+        Json object = json_start(stdout);
+        add_report(&object, report);
+        json_finish(&object);
+    } else {
         print_text(report);
+    }
     fflush(stdout);
 }

@@ -96,10 +96,3 @@ void add_report(Json *json, const Report *report)
     if (report->tuning.size > 0)
         add_tuning(json, &report->tuning);
 }
-
-void print_report_json(const Report *report)
-{
-    Json json = json_start(stdout);
-    add_report(&json, report);
-    json_finish(&json);
-}

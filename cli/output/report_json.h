@@ -4,8 +4,6 @@
 #include "output/json.h"
 #include "output/results.h"
 
-void print_report_json(const Report *report);
-
 /* These add keys to an object that is open. */
 void add_report(Json *json, const Report *report);
 void add_tuning(Json *json, const SDSTuning *tuning);

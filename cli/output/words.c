@@ -1,6 +1,5 @@
 #include "output/words.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,15 +16,9 @@ Words phrase(const char *format, ...)
 
 Words grouped(int64_t count)
 {
-    char digits[24];
-    const int length = snprintf(digits, sizeof digits, "%" PRId64, count);
-    Words words = {0};
-    for (int k = 0, next = 0; k < length; k++) {
-        if (k > 0 && (length - k) % 3 == 0)
-            words.text[next++] = ',';
-        words.text[next++] = digits[k];
-    }
-    return words;
+    if (count < 1000)
+        return phrase("%d", (int)count);
+    return phrase("%s,%03d", grouped(count / 1000).text, (int)(count % 1000));
 }
 
 /* `prefix` is the amount's own, from -2 (micro) to 0. */

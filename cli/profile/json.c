@@ -40,15 +40,6 @@ static void add_tasks(Json *json, const TaskSum *sum)
     json_close(json, '}');
 }
 
-static void add_ceilings(Json *json, const Ceilings *ceilings)
-{
-    json_open(json, "ceilings", '{');
-    json_text(json, "source", ceilings->source);
-    json_number(json, "flops_per_s", ceilings->flop_rate);
-    json_number(json, "bytes_per_s", ceilings->byte_rate);
-    json_close(json, '}');
-}
-
 /* As diagonal_tile. */
 static Words key_of(int32_t kind)
 {
@@ -70,7 +61,11 @@ static void add_phase(Json *json, const Phase *phase)
     add_tasks(json, &phase->all);
     json_number(json, "flops_per_s", phase->flop_rate);
     json_number(json, "bytes_per_s", phase->byte_rate);
-    add_ceilings(json, &phase->ceilings);
+    json_open(json, "ceilings", '{');
+    json_text(json, "source", phase->ceilings.source);
+    json_number(json, "flops_per_s", phase->ceilings.flop_rate);
+    json_number(json, "bytes_per_s", phase->ceilings.byte_rate);
+    json_close(json, '}');
     json_open(json, "kinds", '{');
     for (int32_t kind = 0; kind < KIND_COUNT; kind++)
         if (phase->kinds[kind].count > 0) {

@@ -7,14 +7,13 @@
 enum { BAR_COLUMNS = 12 };
 
 /* A label and up to six cells. */
-#define PRINT_CELLS(label, width, ...)                                                             \
-    print_cells(label, width, (const char *const[]){__VA_ARGS__, NULL})
+#define PRINT_CELLS(label, ...) print_cells(label, (const char *const[]){__VA_ARGS__, NULL})
 
-static void print_cells(const char *label, int width, const char *const *cells)
+static void print_cells(const char *label, const char *const *cells)
 {
     printf("  %-16s", label);
     for (; *cells; cells++)
-        printf("%*s", width, *cells);
+        printf("%10s", *cells);
     putchar('\n');
 }
 
@@ -81,11 +80,11 @@ static void print_kinds(const Phase *phase)
 {
     const TaskSum *all = &phase->all;
     putchar('\n');
-    PRINT_CELLS("", 10, "tasks", "work", "of work", "of waits", "of span", "of flops");
+    PRINT_CELLS("", "tasks", "work", "of work", "of waits", "of span", "of flops");
     for (int32_t kind = 0; kind < KIND_COUNT; kind++) {
         const TaskSum *sum = &phase->kinds[kind];
         if (sum->count > 0)
-            PRINT_CELLS(sds_task_kind_name(kind), 10, grouped(sum->count).text,
+            PRINT_CELLS(sds_task_kind_name(kind), grouped(sum->count).text,
                         duration(sum->work_ms).text,
                         percent(share(sum->work_ms, all->work_ms)).text,
                         percent(share(sum->waiting_ms, all->waiting_ms)).text,
@@ -105,7 +104,7 @@ static void print_lanes(const char *label, const SDSLanes *sum, int32_t width)
         return;
     const double idle = fmax(0, width * sum->operations - sum->useful - sum->zeros);
     PRINT_CELLS(
-        label, 10, amount(sum->operations, "").text, lanes_each(sum->useful, sum->operations).text,
+        label, amount(sum->operations, "").text, lanes_each(sum->useful, sum->operations).text,
         lanes_each(sum->zeros, sum->operations).text, lanes_each(idle, sum->operations).text,
         amount(sum->gathers, "").text, lanes_each(sum->gathered, sum->gathers).text);
 }
@@ -114,7 +113,7 @@ static void print_vectorization(const Profile *profile)
 {
     printf("\nLanes in each operation, of %d (%s)\n", profile->phases[0].trace->lanes,
            profile->kernels);
-    PRINT_CELLS("", 10, "operations", "useful", "on zeros", "idle", "gathers", "in each");
+    PRINT_CELLS("", "operations", "useful", "on zeros", "idle", "gathers", "in each");
     for (const Phase *phase = profile->phases; phase < profile->phases + PHASE_COUNT; phase++) {
         print_lanes(phase->name, &phase->all.lanes, phase->trace->lanes);
         for (int32_t kind = 0; kind < KIND_COUNT; kind++)

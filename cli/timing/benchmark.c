@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "timing/answer.h"
-
 static Status prepare(const Options *options, Benchmark *bench)
 {
     System *system = &bench->fixture.system;

@@ -34,5 +34,12 @@ Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phas
 /* After a timed solve of variant 0: its error, and that of the first right-hand side refined. */
 Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);
 
+/* What a solver must get right before its time counts. */
+static inline bool is_right(const Attempt *answer, double acceptable)
+{
+    return answer->info == 0 && isfinite(answer->unrefined_error) &&
+           answer->backward_error <= acceptable;
+}
+
 /* Sorts the samples. */
 double median(double *samples, int32_t count);

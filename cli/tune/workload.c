@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "timing/answer.h"
 #include "tune/stop.h"
 
 /* Once, since it may come through a pipe. */
@@ -48,17 +47,6 @@ static int is_interrupted(void *context)
     return should_stop();
 }
 
-static Status find_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *answer)
-{
-    TRY(check_library(sds_factorize(solver)));
-    TRY(describe_factor(solver, answer));
-    if (answer->info != 0)
-        return STATUS_OK;
-    double ms = 0;
-    TRY(time_phase(fixture, solver, SDS_PHASE_SOLVE, &ms));
-    return check_answer(fixture, solver, answer);
-}
-
 static Status prepare(const Workload *workload, Subject *subject, const SDSTuning *tuning,
                       SDSSolver **solver, bool *right)
 {
@@ -74,7 +62,12 @@ static Status prepare(const Workload *workload, Subject *subject, const SDSTunin
     TRY(check_library(analysed));
 
     Attempt answer = {0};
-    TRY(find_answer(&subject->fixture, *solver, &answer));
+    TRY(check_library(sds_factorize(*solver)));
+    TRY(describe_factor(*solver, &answer));
+    if (answer.info == 0) {
+        TRY(time_phase(&subject->fixture, *solver, SDS_PHASE_SOLVE, &(double){0}));
+        TRY(check_answer(&subject->fixture, *solver, &answer));
+    }
     if (!subject->has_answer)
         subject->answer = answer;
     subject->has_answer = true;

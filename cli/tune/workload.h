@@ -26,6 +26,15 @@ typedef struct {
     double fastest_ms, slowest_ms; /* of those, in all its comparisons */
 } Contender;
 
+/* Rounding alone moves an unrefined error by a digit or two, and the steps by a few. */
+static inline bool is_as_good(const Attempt *answer, const Attempt *start, double acceptable)
+{
+    return is_right(answer, acceptable) && answer->inertia.positive == start->inertia.positive &&
+           answer->inertia.negative == start->inertia.negative &&
+           answer->unrefined_error <= fmax(acceptable, 100 * start->unrefined_error) &&
+           answer->refinement_steps <= start->refinement_steps + start->refinement_steps / 2 + 2;
+}
+
 /* Call the closing function even if the opening one fails. */
 Status open_workload(const Options *options, Workload *workload);
 void close_workload(Workload *workload);

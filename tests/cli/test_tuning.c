@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "harness.h"
-#include "timing/answer.h"
+#include "tune/workload.h"
 
 FOLDER_SUITE(tuning);
 
