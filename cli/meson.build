@@ -7,7 +7,6 @@
 #   files/      matrices, vectors and orderings in files
 #   base/       the clock, and the fields of a tuning
 subdir('files')
-subdir('profile')
 
 cli_sources = files(
   'analyze.c', 'bench.c', 'help.c',
@@ -16,15 +15,29 @@ cli_sources = files(
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
   'timing/benchmark.c', 'timing/fixture.c', 'timing/stage.c',
   'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
+  'profile/command.c', 'profile/json.c', 'profile/limit.c', 'profile/summary.c', 'profile/text.c',
+  'profile/trace.c', 'profile/ceilings/cpu.c', 'profile/picture/fronts.c',
+  'profile/picture/pattern.c', 'profile/picture/picture.c', 'profile/picture/raster.c',
+  'profile/picture/svg.c', 'profile/picture/timeline.c', 'profile/picture/tree.c',
   'tune/comparison.c', 'tune/search.c', 'tune/stop.c', 'tune/tune.c', 'tune/workload.c')
 if with_cuda
-  cli_sources += files('timing/stage_cuda.c')
+  cli_sources += files('timing/stage_cuda.c', 'profile/ceilings/cuda.c')
 endif
+
+# In each instruction set that the library's kernels have, and optimized in every build.
+ceiling_loops = []
+foreach isa, isa_arguments : cpu_instruction_sets
+  ceiling_loops += static_library(
+    'ceiling_loops_' + isa, 'profile/ceilings/loops.c',
+    c_args: isa_arguments + ['-ffp-contract=fast', '-DLOOPS=@0@_loops'.format(isa),
+                             '-DISA_NAME="@0@"'.format(isa)],
+    override_options: ['optimization=2'])
+endforeach
 
 # For the program and its tests, each of which links the solver in its own way.
 cli_dependencies = [files_dep, cudart, dependency('threads')]
 cli_library = static_library(
-  'sds_cli', cli_sources, profile_sources, link_with: ceiling_loops,
+  'sds_cli', cli_sources, link_with: ceiling_loops,
   c_args: with_cuda ? ['-DSDS_WITH_CUDA'] : [],
   dependencies: [sds_dep.partial_dependency(includes: true, compile_args: true), cli_dependencies])
 

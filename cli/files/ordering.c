@@ -99,7 +99,6 @@ bool read_ordering(const char *path, const SparseMatrix *matrix, int32_t *order,
     const bool parsed = text_open(&text, path, WANT_MATRIX, error) &&
                         (seen || fail_system(error, ENOMEM)) && parse_header(&text, matrix) &&
                         parse_columns(&text, matrix->n, seen, order);
-    text_close(&text);
     free(seen);
-    return parsed && !has_failed(error);
+    return text_close(&text) && parsed;
 }

@@ -47,8 +47,7 @@ static bool read_entries(const char *path, Want want, Entries *entries, FileErro
 {
     Text text;
     const bool parsed = text_open(&text, path, want, error) && parse(&text, want, entries);
-    text_close(&text);
-    return parsed && !has_failed(error);
+    return text_close(&text) && parsed;
 }
 
 static bool read_sparse(const char *path, Want want, SparseMatrix *matrix, FileError *error)

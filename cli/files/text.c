@@ -72,7 +72,7 @@ bool text_open(Text *text, const char *path, Want wanted, FileError *error)
     return text->stream || fail_system(error, ENOMEM);
 }
 
-void text_close(Text *text)
+bool text_close(Text *text)
 {
     if (text->stream)
         fclose(text->stream);
@@ -80,6 +80,7 @@ void text_close(Text *text)
         iconv_close(text->from_utf16);
     bytes_close(&text->bytes);
     free(text->latest);
+    return !has_failed(text->error);
 }
 
 char *text_line(Text *text)

@@ -20,9 +20,9 @@ typedef struct {
     size_t capacity, line_bytes;
 } Text;
 
-/* Call text_close even if this fails. *text must not move. */
+/* Call text_close even if this fails; it tells whether all went well. *text must not move. */
 bool text_open(Text *text, const char *path, Want wanted, FileError *error);
-void text_close(Text *text);
+bool text_close(Text *text);
 
 /* The next line, which lasts until the next call. NULL at the end, or after a failure. */
 char *text_line(Text *text);

@@ -23,7 +23,7 @@ static int32_t track_bound(const SDSProfile *trace)
     return FIRST_WORKER_TRACK + 2 * trace->workers;
 }
 
-/* The first event of all names the first process. No name needs an escape. */
+/* A comma precedes every event but the one that names process 1. No name needs an escape. */
 static void open_event(const Writer *writer, char type, const char *name, int32_t track)
 {
     fprintf(writer->file, "%s\n{\"ph\": \"%c\", \"name\": \"%s\", \"pid\": %d, \"tid\": %d",
@@ -112,7 +112,8 @@ static void add_task(const Writer *writer, int64_t index)
 
 static void add_phase(Writer *writer, const Phase *phase)
 {
-    const SDSProfile *trace = writer->trace = phase->trace;
+    const SDSProfile *trace = phase->trace;
+    writer->trace = trace;
     name_track(writer, 0, phase->name);
     name_track(writer, CRITICAL_TRACK, "critical path");
     Stretch stretch = {0};
@@ -131,7 +132,8 @@ static Status print_trace(const char *path, Writer *writer)
     FileError error;
     Output output;
     TRY(check_file(open_output(path, &output, &error), &error));
-    Json json = json_start(writer->file = output.file);
+    writer->file = output.file;
+    Json json = json_start(output.file);
     json_text(&json, "displayTimeUnit", "ns");
     json_open(&json, "otherData", '{');
     json_text(&json, "matrix", writer->profile->report->path);

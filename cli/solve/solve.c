@@ -50,9 +50,8 @@ static Status extend_solutions(Run *run, double **x)
 static Status find_zero_row(const System *system, int32_t *row)
 {
     const SparseMatrix *a = &system->matrix;
-    bool *filled = calloc((size_t)a->n + 1, sizeof *filled);
-    if (!filled)
-        return out_of_memory();
+    bool *filled = NULL;
+    TRY(ALLOCATE(filled, a->n));
     *row = 0;
     for (int32_t j = 0; j < a->n && *row == 0; j++) {
         for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)

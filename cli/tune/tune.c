@@ -7,10 +7,12 @@
 
 enum { TUNING_TEXT_BYTES = 4096 };
 
-static const char *const endings[] = {[ENDED_CONVERGED] = "converged",
-                                      [ENDED_BUDGET] = "budget",
-                                      [ENDED_INTERRUPTED] = "interrupted",
-                                      [ENDED_ERROR] = "error"};
+static const struct {
+    const char *name, *reason; /* for JSON, and for people */
+} endings[] = {[ENDED_CONVERGED] = {"converged", "no further change helps"},
+               [ENDED_BUDGET] = {"budget", "the budget ran out"},
+               [ENDED_INTERRUPTED] = {"interrupted", "interrupted"},
+               [ENDED_ERROR] = {"error", "an error ended the search"}};
 
 static const char *backend_name(const Findings *findings)
 {
@@ -38,12 +40,8 @@ static Status save(const Options *options, const Findings *findings)
 
 static void print_findings(const Options *options, const Findings *findings)
 {
-    static const char *const reasons[] = {[ENDED_CONVERGED] = "no further change helps",
-                                          [ENDED_BUDGET] = "the budget ran out",
-                                          [ENDED_INTERRUPTED] = "interrupted",
-                                          [ENDED_ERROR] = "an error ended the search"};
     printf("Tried %d tunings on the %s back end in %.1f s; %s.\n", findings->candidates,
-           backend_name(findings), findings->seconds, reasons[findings->ending]);
+           backend_name(findings), findings->seconds, endings[findings->ending].reason);
     if (findings->dropped > 0)
         printf("Dropped %d for an error, a failed pivot or a poor answer.\n", findings->dropped);
     for (int32_t k = 0; knob_at(k); k++) {
@@ -70,7 +68,7 @@ static void print_findings_json(const Findings *findings)
     json_number(&json, "speedup", 1 / findings->ratio);
     json_integer(&json, "candidates", findings->candidates);
     json_integer(&json, "dropped", findings->dropped);
-    json_text(&json, "ending", endings[findings->ending]);
+    json_text(&json, "ending", endings[findings->ending].name);
     add_tuning(&json, &findings->best);
     json_finish(&json);
 }

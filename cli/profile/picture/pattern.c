@@ -50,11 +50,10 @@ static void draw_inset(FILE *file, const Profile *profile, Box box)
 {
     const SDSProfile *trace = profile->phases[0].trace;
     const int64_t n = profile->report->n;
-    int64_t count = 0;
+    double most_rows = 0;
     for (int64_t f = 0; f < trace->front_count; f++)
-        if (count < (int64_t)INSET_FRONTS * trace->fronts[f]->rows)
-            count = (int64_t)INSET_FRONTS * trace->fronts[f]->rows;
-    count = count < n / INSET_PART ? count : n / INSET_PART;
+        most_rows = fmax(most_rows, trace->fronts[f]->rows);
+    const int64_t count = (int64_t)fmin(INSET_FRONTS * most_rows, (double)n / INSET_PART);
 
     const double side = box.width / 2 - INSET_MARGIN - 12, right = box.x + box.width;
     const Box inset = {right - 12 - side, box.y + 12, side, side};

@@ -1,6 +1,7 @@
 #include "profile/picture/raster.h"
 
 #include <assert.h>
+#include <stdbool.h>
 #include <string.h>
 
 void paint(Raster *raster, int32_t x, int32_t y, int32_t ink)

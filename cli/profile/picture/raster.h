@@ -1,7 +1,6 @@
 /* A grid of coloured cells. Drawing through one bounds the picture's size, whatever the matrix. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "profile/picture/svg.h"
