@@ -77,7 +77,7 @@ void add_report(Json *json, const Report *report)
         json_boolean(json, "solved", report->accepted);
         add_attempt(json, report->result);
     }
-    if (report->repeat > 0) {
+    if (report->result && report->repeat > 0) {
         json_integer(json, "repeat", report->repeat);
         json_integer(json, "nrhs", report->nrhs);
         json_number(json, "unrefined_error", report->result->unrefined_error);
