@@ -69,6 +69,7 @@ configure_instrumented() {
     fi
     [[ $1 != clang-address ]] || flags+=" -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
     install_packages "${test_packages[@]}" "${packages[@]}"
+    ! command -v ccache >/dev/null || c="ccache $c" cpp="ccache $cpp"
     CC=$c CXX=$cpp configure "$build-$1" "${options[@]}" -Db_lundef=false -Db_ndebug=false \
         -Dcuda=disabled -Dtests=enabled -Dwerror=true "-Dc_args=$flags" "-Dcpp_args=$flags"
 }

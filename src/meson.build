@@ -10,7 +10,7 @@ cpu_kernel_sources = []  # C that is compiled for each instruction set and value
 cuda_host_sources = []   # C that only a build with CUDA has
 cuda_kernel_sources = [] # .cu files
 
-# The layers, lowest first. A folder includes only itself and earlier ones (scripts/check-includes).
+# The layers, lowest first. A folder includes only itself and earlier ones (scripts/check-structure).
 layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'factor', 'fused', 'solve', 'api']
 foreach layer : layers
   subdir(layer)
