@@ -19,8 +19,8 @@ from pathlib import Path
 from report import SDS, STEPS_IN_A_RUN, Result, plot, tables
 
 PEERS = ("cholmod", "pardiso", "mumps", "qdldl")
-# Unbound, two OpenMP threads often share one processor for much of a turn. Only the peers get this:
-# it would hold SDS, which has threads of its own, to one processor wherever libgomp is loaded.
+# Unbound, two OpenMP threads often share one processor for much of a turn. Only the peers get this,
+# since SDS has threads of its own.
 OPENMP_SETTINGS = {"OMP_PROC_BIND": "true", "KMP_WARNINGS": "0"}
 TURN_MS = 60
 MOST_TIMED_MS = 3000  # A solver that has used this much takes no more turns.

@@ -7,7 +7,8 @@ common_sources += files('amalgamation.c', 'elimination_tree.c', 'fronts.c', 'pat
 # A library for METIS's namespace takes none of the build's flags: no sanitizer or profiler has its
 # runtime there. The stand-ins bring libm along, since some builds of METIS do not link it.
 compile_for_namespace = [cc.cmd_array(), '-std=c11', '-O2', '-Wall', '-Wextra', '-ffreestanding',
-                         '-fPIC', '-shared', '-s', '@INPUT@', '-o', '@OUTPUT@']
+                         '-fPIC', '-shared', '-s', '@INPUT@', '-o', '@OUTPUT@',
+                         get_option('werror') ? '-Werror' : []]
 stand_ins = custom_target(input: 'ordering/stand_ins.c', output: 'stand_ins.so',
                           depend_files: 'ordering/namespace.h',
                           command: [compile_for_namespace, '-Wl,--no-as-needed', '-lm'])

@@ -154,6 +154,11 @@ static SDSStatus read_ordering_used(const Access *access)
     return give_text(access, access->solver->reordering.method);
 }
 
+static SDSStatus read_metis_mode(const Access *access)
+{
+    return give_text(access, sds_metis_mode());
+}
+
 static SDSStatus read_tree(const Access *access)
 {
     SDS_TRY(need_analysis(access));
@@ -274,6 +279,8 @@ const Parameter sds_parameters[] = {
 
     {"perm", SDS_INT32, RESULT(N_VALUES, read_perm), "n columns in the order of elimination"},
     {"ordering_used", SDS_TEXT, RESULT(1, read_ordering_used), "nd, metis, amd, natural or user"},
+    {"metis_mode", SDS_TEXT, RESULT(1, read_metis_mode),
+     "private, shared if METIS could not be isolated, or none if it has not been needed"},
     {"lu_nnz", SDS_INT64, FIELD(1, read_tree, FrontTree, lu_nnz),
      "the entries of L as it is stored, with its diagonal"},
     {"exact_nnz", SDS_INT64, FIELD(1, read_tree, FrontTree, exact_nnz),

@@ -38,6 +38,16 @@ BACKEND_TEST(phases, a_saved_order_gives_the_same_factor)
     fixture_destroy(&second);
 }
 
+Test(phases, the_mode_of_metis_is_known_once_it_has_run)
+{
+    TestMatrix matrix = matrix_grid(6, 6, 6);
+    Fixture fixture = fixture_create(&matrix, (Setup){SDS_BACKEND_CPU, .ordering = "metis"});
+    cr_assert_str_eq(get_text(fixture.solver, "metis_mode"), "none");
+    ASSERT_OK(sds_analyze(fixture.solver));
+    cr_assert_str_eq(get_text(fixture.solver, "metis_mode"), "private");
+    fixture_destroy(&fixture);
+}
+
 static const SDSOutcome *outcome_address(SDSSolver *solver)
 {
     const SDSOutcome *address = NULL;
