@@ -5,11 +5,6 @@
 #include <stdarg.h>
 #include <string.h>
 
-bool has_failed(const FileError *error)
-{
-    return error->message[0] != '\0';
-}
-
 void record_fault(FileError *error, int64_t line, const char *format, ...)
 {
     if (has_failed(error))

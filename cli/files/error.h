@@ -3,7 +3,10 @@
 
 #include "files.h"
 
-bool has_failed(const FileError *error);
+static inline bool has_failed(const FileError *error)
+{
+    return error->message[0] != '\0';
+}
 
 /* `line` is 0 for a fault of the whole file. */
 void record_fault(FileError *error, int64_t line, const char *format, ...)

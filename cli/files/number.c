@@ -1,6 +1,5 @@
 #include "number.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -24,7 +23,7 @@ size_t scan_count(const char *text, int64_t *value)
 {
     size_t length = 0;
     int64_t sum = 0;
-    for (; isdigit((unsigned char)text[length]); length++)
+    for (; text[length] >= '0' && text[length] <= '9'; length++)
         sum = sum < INT64_MAX / 10 ? 10 * sum + (text[length] - '0') : INT64_MAX;
     *value = sum;
     return length;
@@ -33,7 +32,7 @@ size_t scan_count(const char *text, int64_t *value)
 static const char *append_digits(const char *cursor, uint64_t *digits)
 {
     uint64_t sum = *digits;
-    for (; isdigit((unsigned char)*cursor); cursor++)
+    for (; *cursor >= '0' && *cursor <= '9'; cursor++)
         sum = 10 * sum + (uint64_t)(*cursor - '0');
     *digits = sum;
     return cursor;

@@ -12,38 +12,42 @@ static void read_raw(Text *text)
         bytes_read(&text->bytes, text->raw + text->raw_size, sizeof text->raw - text->raw_size);
 }
 
-/* Makes the next block, which is empty at the end. Half a character waits for its other half. */
-static bool decode_block(Text *text)
+/* Drops the lines that were taken, and leaves `room` bytes after the rest. */
+static bool make_room(Text *text, size_t room)
 {
+    const size_t kept = (size_t)(text->end - text->unread);
+    if (kept > LONGEST_LINE)
+        return fail_at(text->error, text->line + 1, "the line is too long");
+    if (text->unread != text->buffer)
+        memmove(text->buffer, text->unread, kept);
+    char *buffer = realloc(text->buffer, kept + room + 1);
+    if (!buffer)
+        return fail_system(text->error, ENOMEM);
+    text->buffer = text->unread = buffer;
+    text->end = buffer + kept;
+    return true;
+}
+
+/* False at the end, or after a failure. Half a character waits for its other half. */
+static bool add_block(Text *text)
+{
+    size_t room = 2 * sizeof text->raw;
+    if (!make_room(text, room))
+        return false;
     read_raw(text);
-    char *from = text->raw, *to = text->unread = text->block;
-    size_t room = sizeof text->block - 1;
+    char *from = text->raw, *block = text->end;
     if (!text->from_utf16) {
-        to = mempcpy(to, from, text->raw_size);
+        text->end = mempcpy(block, from, text->raw_size);
         text->raw_size = 0;
-    } else if (iconv(text->from_utf16, &from, &text->raw_size, &to, &room) == (size_t)-1 &&
+    } else if (iconv(text->from_utf16, &from, &text->raw_size, &text->end, &room) == (size_t)-1 &&
                errno == EILSEQ) {
         return fail_file(text->error, "the file starts as UTF-16, but holds something else");
     }
     memmove(text->raw, from, text->raw_size);
-    *to = '\0';
-    if (strchr(text->block, '\0') < to)
+    *text->end = '\0';
+    if (strchr(block, '\0') < text->end)
         return fail_file(text->error, "the file holds binary data, not text");
-    return !has_failed(text->error);
-}
-
-static ssize_t read_stream(void *cookie, char *buffer, size_t size)
-{
-    Text *text = cookie;
-    if (text->line_bytes > LONGEST_LINE)
-        record_fault(text->error, text->line + 1, "the line is too long");
-    if (has_failed(text->error) || (!*text->unread && !decode_block(text)))
-        return -1;
-    size = strnlen(text->unread, size);
-    memcpy(buffer, text->unread, size);
-    text->unread += size;
-    text->line_bytes += size;
-    return (ssize_t)size;
+    return text->end > block && !has_failed(text->error);
 }
 
 static bool open_decoder(Text *text)
@@ -62,39 +66,41 @@ bool text_open(Text *text, const char *path, Want wanted, FileError *error)
 {
     *error = (FileError){.name = strcmp(path, "-") == 0 ? "standard input" : path};
     *text = (Text){.error = error};
-    if (!bytes_open(&text->bytes, path, wanted, error) || !open_decoder(text) ||
-        !decode_block(text))
+    if (!bytes_open(&text->bytes, path, wanted, error) || !open_decoder(text))
+        return false;
+    add_block(text);
+    if (has_failed(error))
         return false;
     if (strncmp(text->unread, "\xEF\xBB\xBF", 3) == 0)
         text->unread += 3;
     text->line_end = !strchr(text->unread, '\n') && strchr(text->unread, '\r') ? '\r' : '\n';
-    text->stream = fopencookie(text, "r", (cookie_io_functions_t){.read = read_stream});
-    return text->stream || fail_system(error, ENOMEM);
+    return true;
 }
 
 bool text_close(Text *text)
 {
-    if (text->stream)
-        fclose(text->stream);
     if (text->from_utf16)
         iconv_close(text->from_utf16);
     bytes_close(&text->bytes);
-    free(text->latest);
+    free(text->buffer);
     return !has_failed(text->error);
 }
 
 char *text_line(Text *text)
 {
-    text->line_bytes = 0;
-    const ssize_t length = getdelim(&text->latest, &text->capacity, text->line_end, text->stream);
-    if (length < 0 && !feof(text->stream))
-        record_system_fault(text->error, ENOMEM); /* unless read_stream has named the cause */
-    if (length < 0 || has_failed(text->error))
+    size_t length = 0;
+    while (!has_failed(text->error)) {
+        length = (size_t)(strchrnul(text->unread + length, text->line_end) - text->unread);
+        if (text->unread[length] || !add_block(text))
+            break;
+    }
+    if (has_failed(text->error) || text->unread == text->end)
         return NULL;
-    if (text->latest[length - 1] == text->line_end)
-        text->latest[length - 1] = '\0';
+    char *line = text->unread;
+    text->unread += length + (line[length] != '\0');
+    line[length] = '\0';
     text->line++;
-    return text->latest;
+    return line;
 }
 
 char *text_data_line(Text *text)

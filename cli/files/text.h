@@ -12,12 +12,9 @@ typedef struct {
     Bytes bytes;
     iconv_t from_utf16; /* NULL for any other text */
     char raw[BLOCK_BYTES];
-    size_t raw_size;             /* read, but not yet decoded */
-    char block[2 * BLOCK_BYTES]; /* UTF-8, with a NUL after it */
-    char *unread;                /* in the block; until a line is taken, the start of the text */
-    FILE *stream;                /* of all the blocks */
-    char *latest;                /* getdelim's line */
-    size_t capacity, line_bytes;
+    size_t raw_size;    /* read, but not yet decoded */
+    char *buffer, *end; /* of UTF-8, with a NUL at its end */
+    char *unread;       /* in the buffer; until a line is taken, the start of the text */
 } Text;
 
 /* Call text_close even if this fails; it tells whether all went well. *text must not move. */
