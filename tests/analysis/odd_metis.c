@@ -18,7 +18,7 @@ int METIS_NodeND(const int *ending)
     srand(1);
     signal(SIGTERM, on_signal);
     double *number = calloc(1, sizeof *number);
-    *number = log(2.0 + rand());
+    *number = log(2.0 + rand()); /* NOLINT(cert-msc30-c,cert-msc50-cpp): as METIS does */
     printf("%g\n", *number);
     fputs("a complaint\n", stderr);
     perror("another");
