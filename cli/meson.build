@@ -13,7 +13,7 @@ cli_sources = files(
   'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
   'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
-  'timing/benchmark.c', 'timing/fixture.c', 'timing/stage.c',
+  'timing/benchmark.c', 'timing/fixture.c', 'timing/stage_host.c',
   'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
   'profile/command.c', 'profile/json.c', 'profile/limit.c', 'profile/summary.c', 'profile/text.c',
   'profile/trace.c', 'profile/ceilings/cpu.c', 'profile/picture/fronts.c',

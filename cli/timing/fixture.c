@@ -3,8 +3,34 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "system/accuracy.h"
+
+/* A solver must be told where its values are when it is made, so an empty one is asked first. */
+static Status choose_stage(SDSBackend backend, const Stage **stage)
+{
+    const int32_t start = 0;
+    const SDSMatrix empty = {.size = sizeof empty,
+                             .rows = &start,
+                             .columns = &start,
+                             .index_type = SDS_INT32,
+                             .value_type = SDS_FLOAT64};
+    SDSSolver *solver = NULL;
+    char chosen[16] = "";
+    TRY(check_library(sds_create(&empty, SDS_SYMMETRIC, backend, NULL, &solver)));
+    const Status status = get_text(solver, "backend", chosen, sizeof chosen);
+    sds_destroy(solver);
+    *stage = &host_stage;
+    if (strcmp(chosen, "cuda") != 0)
+        return status;
+#ifdef SDS_WITH_CUDA
+    *stage = &cuda_stage;
+    return STATUS_OK;
+#else
+    return complain(STATUS_OTHER, "this program was built without CUDA, and cannot time it");
+#endif
+}
 
 enum { CHECK_STEPS = 30 };
 

@@ -14,7 +14,4 @@ typedef struct {
     Status (*time)(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors, double *ms);
 } Stage;
 
-extern const Stage cuda_stage;
-
-/* The stage of the back end that the library takes for `backend`. */
-Status choose_stage(SDSBackend backend, const Stage **stage);
+extern const Stage host_stage, cuda_stage;

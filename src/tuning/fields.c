@@ -1,5 +1,5 @@
 /* The one table of SDSTuning's fields. bench/ARCH-TUNING.md says how each default was found. */
-#include "tuning/tuning.h"
+#include "tuning/fields.h"
 
 #define FIELD(name) #name, offsetof(SDSTuning, name)
 

@@ -2,24 +2,10 @@
 #pragma once
 
 #include "runtime/device.h"
-
-typedef enum { ISA_PORTABLE, ISA_AVX2, ISA_AVX512 } InstructionSet;
-
-typedef enum { WIDE_MERGED, WIDE_HOST } WideStrategy;
-
-/* Machines that share their defaults. The GPUs go by their threads a multiprocessor. */
-typedef enum { CLASS_CPU, CLASS_GPU_2048, CLASS_GPU_1536, CLASS_UNKNOWN, CLASS_COUNT } DeviceClass;
-
-enum { TUNING_FIELD_COUNT = (sizeof(SDSTuning) - sizeof(size_t)) / sizeof(int32_t) };
-
-/* The ends of the ranges that size an array on a thread's stack. */
-enum { MOST_SOLVE_COLUMNS = 16, MOST_PRODUCT_DEPTH = 512 };
+#include "tuning/fields.h"
 
 /* NULL means the CPU. */
 DeviceClass sds_device_class(const Device *device);
-
-/* Of sds_tuning_field(index). */
-int32_t sds_tuning_default(int32_t index, DeviceClass device_class);
 
 /* NULL if there is no such field. */
 const SDSTuningField *sds_tuning_find(const char *name);
