@@ -128,12 +128,83 @@ void matrix_fill(TestMatrix *matrix, SDSStructure structure, Random *random)
     }
 }
 
+void matrix_fill_product(TestMatrix *matrix, const double *pivots, double density, Random *random)
+{
+    const int64_t n = matrix->n;
+    double *lower = test_array(n * n, sizeof *lower);
+    for (int32_t k = 0; k < matrix->nnz; k++)
+        if (k < n || random_between(random, 0, 1) < density)
+            lower[matrix->rows[k] * n + matrix->columns[k]] =
+                k < n || random_below(random, 2) ? 1 : -1;
+    for (int32_t k = 0; k < matrix->nnz; k++) {
+        const double *left = lower + matrix->rows[k] * n, *right = lower + matrix->columns[k] * n;
+        matrix->values[k] = 0;
+        for (int32_t j = 0; j <= matrix->columns[k]; j++)
+            matrix->values[k] += left[j] * pivots[j] * right[j];
+    }
+    for (int32_t i = 0; i < n; i++)
+        matrix->signs[i] = pivots[i] < 0 ? -1 : 1;
+}
+
+void matrix_fill_ill_conditioned(TestMatrix *matrix, double weight, Random *random)
+{
+    double *pivots = TEST_ARRAY(double, matrix->n);
+    for (int32_t i = 0; i < matrix->n; i++)
+        pivots[i] = weight;
+    matrix_fill_product(matrix, pivots, 1, random);
+    for (int32_t i = 0; i < matrix->n; i++)
+        matrix->values[i] += 1;
+}
+
+const double *matrix_scale(TestMatrix *matrix, int32_t most, Random *random)
+{
+    double *scale = TEST_ARRAY(double, matrix->n);
+    for (int32_t i = 0; i < matrix->n; i++)
+        scale[i] = ldexp(1, random_below(random, 2 * most + 1) - most);
+    for (int32_t k = 0; k < matrix->nnz; k++)
+        matrix->values[k] *= scale[matrix->rows[k]] * scale[matrix->columns[k]];
+    return scale;
+}
+
 double *random_values(int64_t count, Random *random)
 {
     double *values = TEST_ARRAY(double, count);
     for (int64_t i = 0; i < count; i++)
         values[i] = (float)random_between(random, -1, 1);
     return values;
+}
+
+double *random_integers(int64_t count, Random *random)
+{
+    double *values = TEST_ARRAY(double, count);
+    for (int64_t i = 0; i < count; i++) {
+        const int32_t drawn = random_below(random, 6) - 3;
+        values[i] = drawn < 0 ? drawn : drawn + 1;
+    }
+    return values;
+}
+
+double *matrix_multiply(const TestMatrix *matrix, const double *x)
+{
+    double *product = TEST_ARRAY(double, matrix->n);
+    for (int32_t k = 0; k < matrix->nnz; k++) {
+        const int32_t i = matrix->rows[k], j = matrix->columns[k];
+        product[i] += matrix->values[k] * x[j];
+        product[j] += i != j ? matrix->values[k] * x[i] : 0;
+    }
+    return product;
+}
+
+double matrix_norm(const TestMatrix *matrix)
+{
+    double *sums = TEST_ARRAY(double, matrix->n), norm = 0;
+    for (int32_t k = 0; k < matrix->nnz; k++) {
+        const int32_t i = matrix->rows[k], j = matrix->columns[k];
+        sums[i] += fabs(matrix->values[k]);
+        sums[j] += i != j ? fabs(matrix->values[k]) : 0;
+        norm = fmax(norm, fmax(sums[i], sums[j]));
+    }
+    return norm;
 }
 
 SDSMatrix matrix_describe(const TestMatrix *matrix)

@@ -1,4 +1,4 @@
-/* Seeded symmetric matrices: first choose a pattern, then give it values with matrix_fill.
+/* Seeded symmetric matrices: first choose a pattern, then give it values.
  * Their arrays last until the test ends. */
 #pragma once
 
@@ -43,8 +43,31 @@ void matrix_add(TestMatrix *matrix, int32_t i, int32_t j, double value);
  * random signs. The matrix is diagonally dominant, so it factors stably in any order. */
 void matrix_fill(TestMatrix *matrix, SDSStructure structure, Random *random);
 
+/* New values L D L', where D is `pivots` and L is unit triangular, with a share `density` of the
+ * pattern's entries 1 or -1 and the rest 0. The pattern must have no fill in the natural order, as
+ * matrix_fronts has none. The condition number grows exponentially with the fronts' order; yet if D
+ * has only zeros and small powers of two, elimination in the natural order never rounds. */
+void matrix_fill_product(TestMatrix *matrix, const double *pivots, double density, Random *random);
+
+/* New values I + weight L L', with a full L as above: integers, for an integer weight. No
+ * eigenvalue is below 1, and large fronts bring some close to it, so the norm bounds the condition
+ * number, and is near it. */
+void matrix_fill_ill_conditioned(TestMatrix *matrix, double weight, Random *random);
+
+/* A becomes S A S, where S has powers of two from 2^-most to 2^most. Returns S. */
+const double *matrix_scale(TestMatrix *matrix, int32_t most, Random *random);
+
 /* `count` values between -1 and 1, exact in float too. */
 double *random_values(int64_t count, Random *random);
+
+/* `count` integers between -3 and 3, none of them 0. */
+double *random_integers(int64_t count, Random *random);
+
+/* A x, which is exact for small integers. */
+double *matrix_multiply(const TestMatrix *matrix, const double *x);
+
+/* The largest sum of magnitudes in a row. */
+double matrix_norm(const TestMatrix *matrix);
 
 /* The matrix as sds_create takes it: double, in host memory. */
 SDSMatrix matrix_describe(const TestMatrix *matrix);
