@@ -5,7 +5,7 @@
 
 #include "error.h"
 
-enum { BLOCK_BYTES = 1 << 16 };
+enum { BLOCK_BYTES = 1 << 17 };
 
 /* Of an archive, vectors are taken from NAME_b.mtx and the others from NAME.mtx. */
 typedef enum { WANT_MATRIX, WANT_PATTERN, WANT_VECTORS } Want;

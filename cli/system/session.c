@@ -1,6 +1,7 @@
 #include "system/session.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/knobs.h"
 #include "system/signs.h"
@@ -125,6 +126,10 @@ Status analyze_pattern(const Options *options, const SparseMatrix *matrix, SDSSo
 
 Status describe_analysis(SDSSolver *solver, Report *report)
 {
+    char metis_mode[16];
+    TRY(get_text(solver, "metis_mode", metis_mode, sizeof metis_mode));
+    if (strcmp(metis_mode, "shared") == 0)
+        print_error("warning: METIS could not be isolated, so the ordering may differ from usual");
     TRY(get_integer(solver, "n", &report->n));
     TRY(get_integer(solver, "nnz", &report->nnz));
     TRY(get_text(solver, "backend", report->backend, sizeof report->backend));

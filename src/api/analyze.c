@@ -185,8 +185,7 @@ static SDSStatus set_up_executor(const SDSSolver *solver, Analysis *analysis)
                               .device = device_or_null(backend, &solver->device),
                               .stream = solver->settings.stream};
     sds_tuning_resolve(&analysis->tuning, analysis->on.device);
-    if (solver->team && tuning->threads == solver->analysis->tuning.threads &&
-        tuning->cpu_idle_us == solver->analysis->tuning.cpu_idle_us)
+    if (sds_team_suits(solver->team, tuning->threads, tuning->cpu_idle_us))
         return SDS_OK;
     return sds_team_create(tuning->threads, tuning->cpu_idle_us, &analysis->on.team);
 }

@@ -6,7 +6,7 @@
 static SDSStatus check_scaling(const SDSSolver *solver, bool capturing)
 {
     const FactorState *state = &solver->analysis->state;
-    const bool is_scaled = solver->analysis->fused.factor.is_scaled;
+    const bool is_scaled = factor_of(solver)->is_scaled;
     if (!state->ever_begun || is_scaled == (solver->settings.scaling != 0))
         return SDS_OK;
     if (state->in_graph)
@@ -35,7 +35,7 @@ SDSStatus sds_run_factorization(SDSSolver *solver)
     state->in_graph |= capturing;
     state->captured |= capturing;
     state->info_is_known = false;
-    const SDSStatus status = sds_factor_compute(&analysis->fused.factor, &analysis->matrix,
+    const SDSStatus status = sds_factor_compute(factor_of(solver), &analysis->matrix,
                                                 solver->settings.scaling, capturing);
     state->begun = status == SDS_OK;
     return status;

@@ -200,8 +200,7 @@ static SDSStatus query_diagonal(const Access *access, const char *action, Diagon
     SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
     if (query == DIAGONAL_LOG_DETERMINANT)
         SDS_TRY(sds_require_success(access->solver, action, outcome.info));
-    return sds_diagonal_read(&access->solver->analysis->fused.factor, &outcome, query,
-                             access->data);
+    return sds_diagonal_read(factor_of(access->solver), &outcome, query, access->data);
 }
 
 static SDSStatus read_diag(const Access *access)

@@ -1,4 +1,4 @@
-/* The memory that the passes run in. Nothing in it matters between runs, which never overlap. */
+/* What the passes change as they run. It holds no result, and runs in it never overlap. */
 #pragma once
 
 #include "fused/pass.h"

@@ -31,6 +31,9 @@ void sds_team_destroy(Team *team);
 
 int32_t sds_team_size(const Team *team);
 
+/* Whether it is what sds_team_create would make now. Accepts NULL. */
+bool sds_team_suits(const Team *team, int32_t size, int32_t idle_us);
+
 /* Starts the threads that a run on `workers` workers needs. If the system refuses one, runs go on
  * with fewer. */
 void sds_team_start(Team *team, int32_t workers);

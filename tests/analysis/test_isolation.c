@@ -66,6 +66,20 @@ Test(isolation, a_limit_on_file_sizes_raises_no_signal)
     ASSERT_OK(status);
 }
 
+Test(isolation, a_lack_of_descriptors_is_an_error_that_passes)
+{
+    idx_t order[RING];
+    struct rlimit limit;
+    const int lowest = dup(STDERR_FILENO);
+    cr_assert(close(lowest) == 0 && getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){lowest + 1, limit.rlim_max}), 0);
+    const SDSStatus status = sds_metis_call(NULL, order_ring, order);
+    cr_assert_eq(setrlimit(RLIMIT_NOFILE, &limit), 0);
+    ASSERT_FAILS(status, SDS_ERROR_MEMORY, "too many files");
+    ASSERT_OK(sds_metis_call(NULL, order_ring, order));
+    cr_assert_str_eq(sds_metis_mode(), "private");
+}
+
 Test(isolation, the_fallback_is_remembered_and_restores_random_numbers_and_signals)
 {
     loading_fails = true;

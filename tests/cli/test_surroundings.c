@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +22,15 @@ Test(surroundings, files_have_a_decimal_point_in_any_locale)
     ASSERT_HAS(content_of("x", NULL), "\n5.0000000000000000e-01\n1.5000000000000000e+00\n");
     put("a", SYMMETRIC "1 1 1\n1 1 1,5\n");
     expect("solve a", 2, "decimal comma");
+}
+
+/* SDS's stand-ins for METIS are larger than this limit. */
+Test(surroundings, a_shared_metis_gets_a_warning)
+{
+    put_grid("a", 10, 0);
+    cr_assert_str_empty(expect("analyze a --set reordering_alg=metis", 0, "").err);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, 4096}), 0);
+    expect("analyze a --set reordering_alg=metis", 0, "METIS could not be isolated");
 }
 
 /* Feeds comments into the pipe "a" until the terminal shows something, and then the entries. */

@@ -91,6 +91,17 @@ Test(threads, keep_within_a_mask_set_after_openmp_loads)
     assert_confined_to_one();
 }
 
+Test(threads, follow_a_new_mask_from_the_next_analysis_on)
+{
+    Team *team;
+    const cpu_set_t given = own_mask();
+    ASSERT_OK(sds_team_create(2, 0, &team));
+    cr_assert(sds_team_suits(team, 2, 0) && !sds_team_suits(team, 3, 0));
+    keep_last_of(given);
+    cr_assert_eq(sds_team_suits(team, 2, 0), CPU_COUNT(&given) == 1);
+    sds_team_destroy(team);
+}
+
 /* With a stack and an arena of malloc's each, these threads would fill the whole gigabyte. */
 Test(threads, leave_most_of_a_limited_address_space)
 {

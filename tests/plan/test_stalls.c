@@ -1,14 +1,11 @@
 /* Under a plan that waits for a signal too many, the CPU's passes give up and say so. */
 #include "api/solver.h"
-#include "fused/cpu/schedule.h"
 #include "support/fixture.h"
 #include "support/random_tuning.h"
 
 static void miscount_root(const SDSSolver *solver, PassKind kind, int32_t extra)
 {
     const Analysis *analysis = solver->analysis;
-    CpuSchedule *schedule = analysis->work.states[kind];
-    schedule->patience = extra > 0 ? 10 : INT32_MAX;
     analysis->passes[kind]->plan.fronts[analysis->tree.count - 1].expected += extra;
 }
 

@@ -3,11 +3,14 @@
 #include "analysis/ordering/isolation.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "analysis/ordering/namespace.h"
 
@@ -141,6 +144,16 @@ static bool has_room_for_copy(void)
     return room != MAP_FAILED && munmap(room, COPY_BYTES) == 0;
 }
 
+/* Nor does it say when descriptors have run out, and that too may pass. */
+static bool has_descriptors(void)
+{
+    int spare[] = {eventfd(0, EFD_CLOEXEC), eventfd(0, EFD_CLOEXEC), eventfd(0, EFD_CLOEXEC)};
+    const bool has_all = spare[2] >= 0 || (errno != EMFILE && errno != ENFILE);
+    for (size_t i = 0; i < sizeof spare / sizeof *spare; i++)
+        close(spare[i]);
+    return has_all;
+}
+
 static Mode load(void)
 {
     void *copy = sds_load_private_metis((Hooks){state_of_call, reallocate, release, fail});
@@ -158,6 +171,8 @@ static Mode load(void)
 
 SDSStatus sds_metis_call(Jobs *jobs, MetisTask *task, void *context)
 {
+    if (mode == UNLOADED && !has_descriptors())
+        return sds_fail(SDS_ERROR_MEMORY, "too many files are open to load METIS");
     int code = METIS_ERROR_MEMORY;
     lock();
     if (mode == UNLOADED && has_room_for_copy())

@@ -2,8 +2,8 @@
 
 #include "runtime/clock.h"
 
-/* In rounds of sds_back_off, which by then naps. The patience comes to well over five seconds. */
-enum { LONG_WAIT = 1024, PATIENCE = 1 << 18 };
+/* In rounds of sds_back_off, which by then naps. */
+enum { LONG_WAIT = 1024 };
 
 static bool is_leaf_chain(const Plan *plan, int32_t chain)
 {
@@ -27,7 +27,6 @@ SDSStatus sds_cpu_schedule_open(CpuSchedule *schedule, const Pass *pass, Pool *p
 {
     const Plan *plan = &pass->plan;
     schedule->pass = pass;
-    schedule->patience = PATIENCE;
     schedule->counters = POOL_ARRAY(pool, Counter, plan->counter_count);
     schedule->shares = POOL_ZEROS(pool, Share, pass->workers);
     schedule->leaf_chains = POOL_ARRAY(pool, int32_t, plan->chain_count);
@@ -59,9 +58,9 @@ static void join_run(void *context, int32_t number)
     const Run *run = context;
     Worker worker = run->worker;
     worker.number = number;
-    raise_counter(&worker.schedule->resumed);
+    worker.schedule->resumed++;
     run->kernel(run->arguments, &worker);
-    raise_counter(&worker.schedule->paused);
+    worker.schedule->paused++;
 }
 
 bool sds_cpu_run(CpuSchedule *schedule, Stage stage, const Trace *trace, CpuKernel *kernel,
@@ -148,33 +147,47 @@ int32_t sds_cpu_next_slot(Worker *worker)
     return worker->slot;
 }
 
+/* Whether no worker is at work, and none has what it waits for. A slow one never makes this true.
+ */
+static bool is_deadlocked(const CpuSchedule *schedule)
+{
+    const int32_t paused = schedule->paused;
+    bool stuck = schedule->resumed == paused;
+    for (int32_t worker = 0; stuck && worker < schedule->pass->workers; worker++) {
+        const Counter *awaited = schedule->shares[worker].awaited;
+        stuck = !awaited || *awaited < schedule->shares[worker].least;
+    }
+    return stuck && schedule->resumed == paused;
+}
+
 /* Returns whether it had to wait. After a stall, tasks finish on stale numbers, which is safe
  * because no address depends on a value. */
-static bool poll_until(CpuSchedule *schedule, const Counter *counter, int32_t least)
+static bool poll_until(const Worker *worker, const Counter *counter, int32_t least)
 {
+    CpuSchedule *schedule = worker->schedule;
+    Share *own = &schedule->shares[worker->number];
     int64_t round = 0;
-    for (int32_t idle_naps = 0, seen = 0;
-         atomic_load_explicit(counter, memory_order_acquire) < least && !schedule->stalled;) {
+    while (*counter < least && !schedule->stalled) {
         sds_back_off(round);
-        if (++round == LONG_WAIT)
-            raise_counter(&schedule->paused);
-        if (round < LONG_WAIT)
-            continue;
-        const int32_t resumed = schedule->resumed;
-        idle_naps = resumed == seen && resumed == schedule->paused ? idle_naps + 1 : 0;
-        seen = resumed;
-        if (idle_naps >= schedule->patience)
+        if (++round == LONG_WAIT) {
+            own->least = least;
+            own->awaited = counter;
+            schedule->paused++;
+        }
+        if (round >= LONG_WAIT && is_deadlocked(schedule))
             schedule->stalled = true;
     }
-    if (round >= LONG_WAIT)
-        raise_counter(&schedule->resumed);
+    if (round >= LONG_WAIT) {
+        schedule->resumed++;
+        own->awaited = NULL;
+    }
     return round > 0;
 }
 
 void sds_cpu_await(Worker *worker, const Counter *counter, int32_t least)
 {
     const int64_t arrived = worker->stamps ? now_ns() : 0;
-    const bool waited = poll_until(worker->schedule, counter, least);
+    const bool waited = poll_until(worker, counter, least);
     if (worker->stamps) {
         Stamp *stamp = &worker->stamps[worker->slot];
         stamp->resumed = waited ? now_ns() : arrived;

@@ -1,7 +1,7 @@
 /* Tickets, waiting and signalling: how the threads of one run depend on each other.
  *
  * Workers draw the plan's tasks in order, and a task waits only for earlier ones, which running
- * threads hold. Should all workers nonetheless wait for seconds, the run stalls and every wait
+ * threads hold. Should all workers nonetheless wait for each other, the run stalls and every wait
  * ends.
  *
  * A leaf chain has no child outside it, so it can run before any ticket, or after all of them
@@ -20,6 +20,10 @@ enum { NO_SLOT = -1 };
 typedef struct {
     alignas(64) Counter drawn;
     int32_t first, count; /* in `leaf_chains` */
+
+    /* What its worker needs in order to end a long wait; NULL outside one. */
+    const Counter *_Atomic awaited;
+    _Atomic int32_t least;
 } Share;
 
 typedef struct {
@@ -29,7 +33,6 @@ typedef struct {
      * begins one. So no worker is at work while the two counts are equal. */
     alignas(64) Counter resumed, paused;
     atomic_bool stalled;
-    int32_t patience; /* the naps, with no worker at work, after which the run stalls */
 
     alignas(64) const Pass *pass;
     Counter *counters;

@@ -164,6 +164,13 @@ int32_t sds_team_size(const Team *team)
     return team->size;
 }
 
+bool sds_team_suits(const Team *team, int32_t size, int32_t idle_us)
+{
+    cpu_set_t mask;
+    return team && team->size == sds_affordable_workers(size, false) && team->idle_us == idle_us &&
+           sched_getaffinity(0, sizeof mask, &mask) == 0 && CPU_EQUAL(&mask, &team->first_mask);
+}
+
 void sds_team_start(Team *team, int32_t workers)
 {
     if (workers <= 1)
