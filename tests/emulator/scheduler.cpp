@@ -1,6 +1,7 @@
 /* Blocks, warps and their turns. Lanes never run in step, so a missing __syncwarp shows too. */
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstdlib>
 #include <memory>
 #include <vector>
@@ -23,12 +24,28 @@ constexpr int64_t PATIENCE = 200000;
 /* A block keeps the processor for up to 2^LONGEST_RUN steps, so that some fall far behind. */
 constexpr int LONGEST_RUN = 10;
 
+std::array<std::atomic<int64_t>, EMULATOR_COUNT_KINDS> totals;
+
+/* What a warp has done of one kind since its lanes last met. */
+struct Counts {
+    std::array<int, LANES> of_lane;
+    int most;
+};
+
 /* Each of a warp's masks has one bit for a lane. */
 struct Warp {
     uint32_t live = 0, runnable = 0, meeting = 0;
     std::array<uint32_t, LANES> masks{};
     std::array<Combine, LANES> combines{};
     std::array<void *, LANES> records{};
+    std::array<Counts, EMULATOR_COUNT_KINDS> counts{};
+
+    void release(uint32_t lanes)
+    {
+        runnable |= lanes;
+        if (is_counting)
+            counts = {};
+    }
 };
 
 struct Block {
@@ -130,6 +147,15 @@ class Launch
         if (idle_turns > PATIENCE)
             fault("deadlock: every thread that can run is polling");
         yield();
+    }
+
+    /* Whether this lane is the first of its warp to come so far. */
+    bool leads(EmulatorCount kind)
+    {
+        Counts &counts = warp->counts[kind];
+        const bool first = counts.of_lane[lane]++ == counts.most;
+        counts.most += first;
+        return first;
     }
 
     [[noreturn]] void fault(const char *cause)
@@ -234,7 +260,7 @@ class Launch
         }
         warp->combines[member](warp->records.data(), lanes);
         warp->meeting &= ~lanes;
-        warp->runnable |= lanes;
+        warp->release(lanes);
     }
 
     void finish_barrier()
@@ -244,7 +270,7 @@ class Launch
         block->last_barrier = block->at_barrier;
         block->at_barrier = {};
         for (Warp &each : block->warps)
-            each.runnable = each.live;
+            each.release(each.live);
     }
 
     const Grid &grid;
@@ -307,3 +333,21 @@ void fault(const char *cause)
 }
 
 } // namespace emulator
+
+void emulator_start_counting(void)
+{
+    emulator::is_counting = true;
+    for (auto &total : emulator::totals)
+        total = 0;
+}
+
+void emulator_count(EmulatorCount kind)
+{
+    if (emulator::is_counting && (!emulator::running || emulator::running->leads(kind)))
+        emulator::totals[kind]++;
+}
+
+int64_t emulator_counted(EmulatorCount kind)
+{
+    return emulator::totals[kind];
+}

@@ -1,3 +1,19 @@
 profile_tests = files('../backends/cases.c', 'checker.c', 'test_calls.c', 'test_lanes.c',
                       'test_span.c', 'test_tasks.c')
 profile_emulated_tests = files('test_emulated.c')
+
+# These builds of the CPU's kernels count their operations, and displace the library's own.
+counting_kernels = []
+foreach isa, type : {'portable': 'double', 'avx512': 'float'}
+  if isa in cpu_instruction_sets
+    variant = isa + '_' + type
+    counting_kernels += static_library(
+      'counting_' + variant, cpu_kernel_sources,
+      c_args: cpu_instruction_sets[isa] + ['-DREAL=' + type, '-DVARIANT=' + variant],
+      override_options: ['optimization=0'], include_directories: emulated_includes)
+  endif
+endforeach
+
+test('counts', executable('test-counts', 'test_counts.c', 'checker.c', '../backends/cases.c',
+                          link_whole: counting_kernels, dependencies: on_emulator),
+     suite: 'emulated', timeout: 300)

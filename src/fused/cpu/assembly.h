@@ -48,7 +48,7 @@ INLINE void add_segment(const Contribution *child, const SegmentSource *source, 
     const Vector *one = child->update + update_origin(child->front->pivots, source->one, LANES);
     const Vector *next = child->update + update_origin(child->front->pivots, source->next, LANES);
     for (int64_t j = columns.begin; j < columns.end; j++)
-        target[relative[j] + offset] += spread_rows(&source->spread, one + j, next + j);
+        target[relative[j] + offset] += GATHERED(spread_rows(&source->spread, one + j, next + j));
 }
 
 /* Adds the child's columns that fall in the panel at `start`. */

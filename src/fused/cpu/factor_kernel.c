@@ -18,7 +18,7 @@ static void load_fronts(const Factorizer *self, const Front *first, const Front 
 
     memset(panels, 0, (end - first->factor) * sizeof(Vector));
     for (int64_t e = first->first_entry, end_entry = last->end_entry; e < end_entry; e++)
-        panels[place[e] - origin] = values[source[e]];
+        panels[place[e] - origin] = GATHERED(values[source[e]]);
     if (shifts_diagonal(self->job->perturbation))
         for (const Front *front = first; front <= last; front++)
             shift_diagonal(self, front, (Range){0, front->pivots});

@@ -3,6 +3,7 @@
 
 #include "fused/cpu/kernel.h"
 #include "fused/cpu/vector.h"
+#include "profile/marks.h"
 
 /* Calls function(width, ...) with a panel's width as a constant, so that its loops unroll. */
 #define WITH_CONSTANT_WIDTH(width, function, ...)                                                  \

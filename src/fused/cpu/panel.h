@@ -53,17 +53,17 @@ INLINE bool try_triangle(const int width, const bool review, Factorizer *self, c
         if (__builtin_expect(!review && !is_ordinary(a[k][k], ordinary), 0))
             return false;
         const real pivot = review ? review_pivot(self, first + k, a[k][k]) : a[k][k];
-        const real reciprocal = triangle->reciprocal[k] = 1 / pivot;
+        const real reciprocal = triangle->reciprocal[k] = COUNTED(1 / pivot);
         pivots[k] = pivot;
         negative += pivot < 0;
         UNROLLED
         for (int j = k + 1; j < PANEL; j++) {
             if (j == width)
                 break;
-            triangle->scaled[j][k] = a[j][k];
+            triangle->scaled[j][k] = COUNTED(a[j][k]); /* for the row's one a[j][k] * reciprocal */
             UNROLLED
             for (int i = k + 1; i <= j; i++)
-                a[j][i] -= a[j][k] * reciprocal * a[i][k];
+                a[j][i] -= COUNTED(a[j][k] * reciprocal * a[i][k]);
         }
     }
     self->tally.negative += negative;
@@ -93,10 +93,10 @@ INLINE void recall_triangle(const int width, const Factorizer *self, const Front
     UNROLLED
     for (int k = 0; k < width; k++) {
         const real pivot = self->pivots[front->first_pivot + start + k];
-        triangle->reciprocal[k] = 1 / pivot;
+        triangle->reciprocal[k] = COUNTED(1 / pivot);
         UNROLLED
         for (int j = k + 1; j < width; j++)
-            triangle->scaled[j][k] = *diagonal_entry(panel, width, start, j, k) * pivot;
+            triangle->scaled[j][k] = COUNTED(*diagonal_entry(panel, width, start, j, k) * pivot);
     }
 }
 
@@ -116,9 +116,9 @@ INLINE void eliminate_sliver(const int width, const Triangle *triangle, Vector *
         Vector column = columns[j];
         UNROLLED
         for (int k = 0; k < j; k++)
-            column -= sliver->l[k] * triangle->scaled[j][k];
+            column -= COUNTED(sliver->l[k] * triangle->scaled[j][k]);
         sliver->scaled[j] = column;
         columns[j] = sliver->l[j] =
-            keep_lanes(column * triangle->reciprocal[j], (Mask)(row > (real)j));
+            keep_lanes(COUNTED(column * triangle->reciprocal[j]), (Mask)(row > (real)j));
     }
 }

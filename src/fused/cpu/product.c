@@ -44,7 +44,7 @@ INLINE void pack_panel(const int64_t width, Operands *operands, int64_t q, int64
         const real *l = panel_entry((Vector *)operands->panels[q], width, row, 0);
         for (int64_t k = 0; k < width; k++)
             operands->strip[q * PANEL + k][piece] =
-                *(const Piece *)(l + k * LANES) * -operands->pivots[q * PANEL + k];
+                COUNTED(*(const Piece *)(l + k * LANES) * -operands->pivots[q * PANEL + k]);
     }
 }
 
@@ -63,7 +63,7 @@ INLINE void multiply_pivot(const int height, const Vector *l, int64_t width, con
     for (int j = 0; j < STRIP; j++) {
         UNROLLED
         for (int i = 0; i < height; i++)
-            sum[i][j] += l[i * width] * strip[j];
+            sum[i][j] += COUNTED(l[i * width] * strip[j]);
     }
 }
 

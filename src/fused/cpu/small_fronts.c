@@ -21,7 +21,7 @@ INLINE void update_columns(const int width, const int count, bool overwrite, con
     for (int k = 0; k < width; k++) {
         UNROLLED
         for (int j = 0; j < count; j++)
-            sum[j] -= sliver->l[k] * ((const real *)scaled->columns[k])[column + j];
+            sum[j] -= COUNTED(sliver->l[k] * ((const real *)scaled->columns[k])[column + j]);
     }
     UNROLLED
     for (int j = 0; j < count; j++)

@@ -32,7 +32,8 @@ static void load_panel(const Factorizer *self, const Front *front, Range rows, i
         while (e < end && tree->entry_row[e] < rows.begin)
             e += e + 16 < end && tree->entry_row[e + 16] <= rows.begin ? 16 : 1;
         for (; e < end && tree->entry_row[e] < rows.end; e++)
-            *panel_entry(panel, width, tree->entry_row[e], k) = values[tree->entry_source[e]];
+            *panel_entry(panel, width, tree->entry_row[e], k) =
+                GATHERED(values[tree->entry_source[e]]);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "fused/cuda/kernel.h"
 #include "fused/pivot.h"
+#include "profile/marks.h"
 #include "runtime/cuda/schedule.cuh"
 
 /* What a thread carries through the whole launch. */
@@ -91,7 +92,7 @@ DEVICE real eliminate_column(const Factorizer<real> &self, real (&row)[WIDTH], i
         for (int c = 1; c < WIDTH; c++)
             row[c] = 0;
     }
-    const real multiplier = entry * (1 / pivot);
+    const real multiplier = COUNTED(entry * COUNTED(1 / pivot));
 #pragma unroll
     for (int c = 1; c < WIDTH; c++)
         row[c - 1] = fma(-multiplier, column[c], row[c]);
@@ -111,6 +112,6 @@ DEVICE void record_pivot(Factorizer<real> &self, int first_pivot, int count,
         arguments.replaced[index] = mine.replaced;
     self.negative += mine.value < 0;
     self.replaced += mine.replaced;
-    if (pivot_failed(mine.value, 1 / mine.value, arguments.must_be_positive))
+    if (pivot_failed(mine.value, COUNTED(1 / mine.value), arguments.must_be_positive))
         atomicMax(&arguments.tally->failed_from_end, static_cast<uint32_t>(arguments.n - index));
 }

@@ -17,10 +17,10 @@ static int64_t register_width(int32_t columns)
     return columns <= WARP / 2 ? WARP / 2 : WARP;
 }
 
-/* eliminate_column, for each pivot: a reciprocal, a multiplier and the other columns. */
+/* eliminate_column (a reciprocal, a multiplier and the other columns), then record_pivot. */
 static int64_t elimination(int32_t pivots, int32_t columns)
 {
-    return pivots * (register_width(columns) + 1);
+    return pivots * (register_width(columns) + 1) + 1;
 }
 
 /* factor_front. */

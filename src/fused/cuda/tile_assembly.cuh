@@ -42,7 +42,7 @@ DEVICE void load_entries(const Factorizer<real> &self, TileSpace<real, TILE> &sp
     for (int64_t e = task.first_entry + thread_index(); e < task.end_entry; e += THREADS) {
         const int row = tables.tile_positions[e] % TILE, column = tables.tile_positions[e] / TILE;
         (column < PANEL ? space.left : space.right)[column % PANEL][row] =
-            self.values()[tables.tile_sources[e]];
+            GATHERED(self.values()[tables.tile_sources[e]]);
     }
     __syncthreads();
     for_each_value(tile, [&](real &value, int row, int column) { value = mine[column][row]; });
@@ -64,7 +64,7 @@ DEVICE void add_piece(Accumulator<real, TILE> &tile, const real *arena, const Ti
         const int i = bits_below(rows, row % WARP_ROWS);
         const int j = columns_before + bits_below(columns, column);
         const bool present = (rows >> (row % WARP_ROWS) & columns >> column & 1) != 0;
-        value += present ? corner[i + j * piece.stride - (j * (j - 1) >> 1)] : 0;
+        value += GATHERED(present ? corner[i + j * piece.stride - (j * (j - 1) >> 1)] : 0);
     });
 }
 

@@ -47,12 +47,13 @@ DEVICE void load_panel(TileSpace<real, TILE> &space, const FactorTask &task,
 #pragma unroll
     for (int i = 0; i < COLUMNS_PER_THREAD<TILE>; i++) {
         const int column = moved_column<TILE>(i);
-        space.right[column][moved_row<TILE>()] = right[i] * __shfl_sync(ALL_LANES, pivot, column);
+        space.right[column][moved_row<TILE>()] =
+            COUNTED(right[i] * __shfl_sync(ALL_LANES, pivot, column));
         if (!OWN)
             space.left[column][moved_row<TILE>()] = left[i];
     }
     if (OWN && warp_index() == 0)
-        space.reciprocal[lane] = 1 / pivot;
+        space.reciprocal[lane] = COUNTED(1 / pivot);
 }
 
 template <typename real, int TILE>
@@ -85,7 +86,7 @@ DEVICE void factor_diagonal_block(Factorizer<real> &self, TileSpace<real, TILE> 
         space.right[j][mine] = row[0];
         space.left[j][mine] = eliminate_column(self, row, j, pivot, space.broadcast);
     }
-    space.reciprocal[lane_index()] = 1 / pivot.value;
+    space.reciprocal[lane_index()] = COUNTED(1 / pivot.value);
     record_pivot(self, first_pivot, panel.width, pivot);
 }
 
@@ -114,7 +115,7 @@ DEVICE void substitute_row(TileSpace<real, TILE> &space, const Panel<real> &pane
         real multiplier[GROUP];
 #pragma unroll
         for (int j = 0; j < GROUP; j++) {
-            multiplier[j] = row[j] * space.reciprocal[first + j];
+            multiplier[j] = COUNTED(row[j] * space.reciprocal[first + j]);
 #pragma unroll
             for (int c = j + 1; c < GROUP; c++)
                 row[c] = fma(-multiplier[j], space.right[first + j][block + first + c], row[c]);

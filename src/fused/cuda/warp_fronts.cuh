@@ -57,7 +57,7 @@ DEVICE real next_entry(const Factorizer<real> &self, WarpSpace<real> &space, Cha
     fetch_entries(self, space, cursor, __popc(rows));
     const int place = cursor.entry - cursor.window_start + lanes_below(rows);
     cursor.entry += __popc(rows);
-    return has_this_lane(rows) ? space.window[place] : 0;
+    return GATHERED(has_this_lane(rows) ? space.window[place] : 0);
 }
 
 template <typename real, int WIDTH>
@@ -68,7 +68,7 @@ DEVICE void add_child(real (&row)[WIDTH], const real *update, LaneMask rows)
 #pragma unroll
     for (int c = 0; c < WIDTH; c++) {
         const int present = static_cast<int>(columns >> c & 1);
-        row[c] += present ? update[place] : 0;
+        row[c] += GATHERED(present ? update[place] : 0);
         place += present * stride;
         stride -= present;
     }

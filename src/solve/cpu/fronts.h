@@ -45,8 +45,8 @@ INLINE void add_child(const Sweeper *sweeper, const Rows *rows, int32_t f, Range
     for (int64_t g = segments.begin; g < segments.end; g++) {
         const Segment segment = child->segments[g];
         const SegmentSource source = source_of(child, segment);
-        rows->block[(int64_t)segment.sliver - rows->slivers.begin] += spread_rows(
-            &source.spread, update + (source.one - first), update + (source.next - first));
+        rows->block[(int64_t)segment.sliver - rows->slivers.begin] += GATHERED(spread_rows(
+            &source.spread, update + (source.one - first), update + (source.next - first)));
     }
 }
 
@@ -109,7 +109,7 @@ INLINE void read_border(const Sweeper *sweeper, const Rows *rows, int32_t f, Ran
     const int32_t *border = tree->border + tree->border_start[f];
     const int64_t pivots = rows->front->pivots;
     for (int64_t row = greater(range.begin, pivots); row < range.end; row++)
-        *row_in_block(rows, row) = sweeper->unknowns[border[row - pivots]];
+        *row_in_block(rows, row) = GATHERED(sweeper->unknowns[border[row - pivots]]);
 }
 
 INLINE void backward_panels(const Rows *rows, Range pivots)

@@ -117,7 +117,7 @@ static void read_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
     const real *b = (const real *)arguments->job.b + rhs * arguments->job.ldb;
     real *unknowns = unknowns_of(arguments, rhs);
     for (int64_t k = rows.begin; k < rows.end; k++)
-        unknowns[k] = scale ? b[order[k]] * scale[order[k]] : b[order[k]];
+        unknowns[k] = GATHERED(scale ? b[order[k]] * scale[order[k]] : b[order[k]]);
 }
 
 static void write_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
@@ -130,7 +130,7 @@ static void write_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
             x[i] = NAN;
     else
         for (int64_t i = rows.begin; i < rows.end; i++)
-            x[i] = scale ? unknowns[position[i]] * scale[i] : unknowns[position[i]];
+            x[i] = GATHERED(scale ? unknowns[position[i]] * scale[i] : unknowns[position[i]]);
 }
 
 static void permute(const SolveArguments *arguments, Worker *worker)

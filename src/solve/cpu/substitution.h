@@ -44,7 +44,7 @@ INLINE void forward_panel(const int width, const Rows *rows, int64_t start, Vect
             y[j] += *row_in_block(rows, start + j);
             UNROLLED
             for (int k = 0; k < j; k++)
-                y[j] -= *diagonal_entry(panel, width, start, j, k) * y[k];
+                y[j] -= COUNTED(*diagonal_entry(panel, width, start, j, k) * y[k]);
             rows->unknowns[start + j] = y[j];
         }
     }
@@ -53,7 +53,7 @@ INLINE void forward_panel(const int width, const Rows *rows, int64_t start, Vect
         Vector sum = rows->block[s - rows->slivers.begin];
         UNROLLED
         for (int k = 0; k < width; k++)
-            sum -= panel[s * width + k] * y[k];
+            sum -= COUNTED(panel[s * width + k] * y[k]);
         *result++ = sum;
     }
 }
@@ -69,7 +69,7 @@ INLINE void backward_panel(const int width, const Rows *rows, int64_t start)
         prefetch_ahead(panel + s * width, width, -rows->lookahead);
         UNROLLED
         for (int k = width - 1; k >= 0; k--)
-            sum[k] += panel[s * width + k] * rows->block[s - rows->slivers.begin];
+            sum[k] += COUNTED(panel[s * width + k] * rows->block[s - rows->slivers.begin]);
     }
     real x[PANEL];
     UNROLLED
@@ -78,7 +78,7 @@ INLINE void backward_panel(const int width, const Rows *rows, int64_t start)
     if (rows->slivers.end * LANES >= rows->front->rows) { /* The last rows come first. */
         UNROLLED
         for (int k = 0; k < width; k++)
-            x[k] /= rows->pivots[start + k];
+            COUNTED(x[k] /= rows->pivots[start + k]);
     }
     UNROLLED
     for (int k = 0; k < width; k++)
@@ -89,7 +89,7 @@ INLINE void backward_panel(const int width, const Rows *rows, int64_t start)
             *row_in_block(rows, start + j) = x[j];
             UNROLLED
             for (int k = 0; k < j; k++)
-                x[k] -= *diagonal_entry(panel, width, start, j, k) * x[j];
+                x[k] -= COUNTED(*diagonal_entry(panel, width, start, j, k) * x[j]);
         }
     }
     UNROLLED

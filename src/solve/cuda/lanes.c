@@ -20,19 +20,22 @@ static void count_forward(const FrontTree *tree, Submatrix sub, SDSLanes *lanes)
     lanes->gathered += (double)(sds_submatrix_update_rows(tree, sub) + of_b);
 }
 
-/* backward_front or backward_block: for each panel, ColumnSums over the strips below it, a
- * reciprocal and its product, and the inverse. It gathers the border, and scatters x. */
-static void count_backward(const FrontTree *tree, Submatrix sub, bool whole, SDSLanes *lanes)
+/* backward_front or backward_block: for each panel, ColumnSums over the strips below it, and the
+ * inverse. Even a spare warp divides by D. It gathers the border, and scatters x. */
+static void count_backward(const Trace *trace, Submatrix sub, SDSLanes *lanes)
 {
+    const FrontTree *tree = trace->tree;
+    const bool whole = trace->plan->fronts[sub.front].chain != NO_CHAIN;
     const int32_t pivots = front_pivots(tree, sub.front), border = front_border(tree, sub.front);
     const int32_t border_strips = whole && border == 0 ? 1 : blocks_of(border, WARP);
     for (int32_t first = sub.columns.begin; first < sub.columns.end; first += PANEL) {
         const int32_t width = width_at(pivots, first);
         const int32_t strips = border_strips + blocks_of(pivots - first - width, WARP);
         lanes->operations +=
-            (double)(strips * rounded_up(width, SUMS_GROUP) + 2 + rounded_up(width, ROWS_GROUP));
+            (double)(strips * rounded_up(width, SUMS_GROUP) + rounded_up(width, ROWS_GROUP));
     }
-    lanes->gathers += border_strips + blocks_of(extent_length(sub.columns), WARP);
+    lanes->operations += 2 * (whole ? 1 : blocks_of(trace->block_rows, WARP));
+    lanes->gathers += blocks_of(border, WARP) + blocks_of(extent_length(sub.columns), WARP);
     lanes->gathered += border + extent_length(sub.columns);
 }
 
@@ -41,5 +44,5 @@ void sds_cuda_count_sweeps(const Trace *trace, Stage stage, Submatrix sub, SDSLa
     if (stage == STAGE_FORWARD)
         count_forward(trace->tree, sub, lanes);
     else
-        count_backward(trace->tree, sub, trace->plan->fronts[sub.front].chain != NO_CHAIN, lanes);
+        count_backward(trace, sub, lanes);
 }

@@ -5,6 +5,7 @@
  * Backward, each panel gives x1 = inverse(L11)' (y / D - L21' x2). */
 #pragma once
 
+#include "profile/marks.h"
 #include "runtime/cuda/schedule.cuh"
 #include "solve/cuda/kernel.h"
 #include "solve/cuda/products.cuh"
@@ -73,7 +74,7 @@ DEVICE Row load_b(const Sweeper<Row> &self, const SolveFront &front, int strip)
 #pragma unroll
         for (int i = 0; i < Row::LENGTH; i++)
             given.value[i] =
-                b[(self.has_column(i) ? self.first_column + i : job.count - 1) * job.ldb];
+                GATHERED(b[(self.has_column(i) ? self.first_column + i : job.count - 1) * job.ldb]);
         mine.add(self.scale(column), given);
     }
     return mine;
@@ -103,7 +104,8 @@ DEVICE void add_children(const Sweeper<Row> &self, const SolveFront &front, int 
                 const int holder = (__ffs(static_cast<int>(left)) - 1) & (WARP - 1);
                 const LaneMask rows = __shfl_sync(ALL_LANES, pieces.rows, holder);
                 const Row *update = self.update_at(__shfl_sync(ALL_LANES, pieces.update, holder));
-                part[i] = left != 0 && has_this_lane(rows) ? update[lanes_below(rows)] : Row{};
+                part[i] =
+                    left != 0 && has_this_lane(rows) ? GATHERED(update[lanes_below(rows)]) : Row{};
             }
 #pragma unroll
             for (int i = 0; i < AT_ONCE; i++)
@@ -136,7 +138,9 @@ DEVICE void store_update(const Sweeper<Row> &self, const SolveFront &front, int 
 template <typename Row>
 DEVICE int32_t border_unknown(const Sweeper<Row> &self, const SolveFront &front, int row)
 {
-    return row < front.rows - front.pivots ? self.arguments.tables.border[front.border + row] : -1;
+    return row < front.rows - front.pivots
+               ? GATHERED(self.arguments.tables.border[front.border + row])
+               : -1;
 }
 
 /* Puts an unknown, or zero for -1, in this lane's row of the warp's vector. */
@@ -168,7 +172,7 @@ DEVICE Row divided_by_pivot(const Sweeper<Row> &self, const PivotFacts<real> &pi
 {
     const Row y = lane_index() < width ? self.unknowns[pivot.index] : Row{};
     Row mine = {};
-    mine.add(1 / pivot.value, y);
+    mine.add(COUNTED(1 / pivot.value), y);
     return mine;
 }
 
@@ -189,5 +193,5 @@ DEVICE void solve_backward(const Sweeper<Row> &self, const PivotFacts<real> &piv
 #pragma unroll
     for (int i = 0; i < Row::LENGTH; i++)
         if (self.has_column(i))
-            x[(self.first_column + i) * job.ldx] = scale * mine.value[i];
+            x[(self.first_column + i) * job.ldx] = GATHERED(scale * mine.value[i]);
 }

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "cuda_runtime_api.h"
+#include "emulator.h"
 #include "warp_operations.hpp"
 
 #define __host__
@@ -58,7 +59,18 @@ Value exchange(Value *word, Value replacement)
     return before;
 }
 
+/* With a factor of 1 or -1 this is how a kernel writes a plain addition. */
+template <typename Real>
+Real multiply_add(Real a, Real b, Real c)
+{
+    if (is_counting && fabs(a) != 1)
+        emulator_count(EMULATOR_OPERATIONS);
+    return fma(a, b, c);
+}
+
 } // namespace emulator
+
+#define fma emulator::multiply_add
 
 template <typename A, typename B>
 std::common_type_t<A, B> min(A a, B b)

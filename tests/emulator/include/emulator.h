@@ -37,6 +37,15 @@ int64_t emulator_allocations_live(void);
  * and waits that were made while `device` was current. */
 int64_t emulator_device_uses(int device);
 
+typedef enum { EMULATOR_OPERATIONS, EMULATOR_GATHERS, EMULATOR_COUNT_KINDS } EmulatorCount;
+
+/* Starts counting from zero. An fma counts as an operation, unless it merely adds; an mma counts as
+ * those that would do the same; and profile/marks.h counts the rest. Between two barriers or warp
+ * operations, a warp counts as much as its busiest lane. A thread of the host counts alone. */
+void emulator_start_counting(void);
+void emulator_count(EmulatorCount kind);
+int64_t emulator_counted(EmulatorCount kind);
+
 #ifdef __cplusplus
 }
 #endif

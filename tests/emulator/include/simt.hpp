@@ -30,6 +30,7 @@ std::string run_grid(const Grid &grid);
 
 /* The rest is for a kernel's threads. */
 
+inline bool is_counting;
 inline thread_local void *shared_bytes;
 
 /* Gives each lane in `lanes` its result, through the record that it brought. */

@@ -80,6 +80,8 @@ struct Multiply {
 
 inline void multiply_16x8x4(double (&c)[4], const double (&a)[2], double b)
 {
+    for (int i = 0; emulator::is_counting && i < 16 * 8 * 4 / emulator::LANES; i++)
+        emulator_count(EMULATOR_OPERATIONS);
     emulator::together(~0U, emulator::Multiply{c, a, b});
 }
 
