@@ -1,4 +1,4 @@
-# The headers in include/ stand in for CUDA's own and for runtime/cuda/primitives.cuh.
+# The headers in include/ stand in for CUDA's own, runtime/cuda/primitives.cuh and profile/marks.h.
 emulated_includes = [include_directories('include'), test_includes]
 emulated_cpp_arguments = meson.get_compiler('cpp').get_supported_arguments(
   '-fno-strict-aliasing', '-Wno-unknown-pragmas', '-Wno-pass-failed',

@@ -2,6 +2,9 @@ profile_tests = files('../backends/cases.c', 'checker.c', 'test_calls.c', 'test_
                       'test_span.c', 'test_tasks.c')
 profile_emulated_tests = files('test_emulated.c')
 
+# The sanitizers see the same kernels in the other tests, and would take up to a minute over these.
+runs_counts = get_option('b_sanitize') == 'none'
+
 # These builds of the CPU's kernels count their operations, and displace the library's own.
 counting_kernels = []
 foreach isa, type : {'portable': 'double', 'avx512': 'float'}
@@ -10,10 +13,14 @@ foreach isa, type : {'portable': 'double', 'avx512': 'float'}
     counting_kernels += static_library(
       'counting_' + variant, cpu_kernel_sources,
       c_args: cpu_instruction_sets[isa] + ['-DREAL=' + type, '-DVARIANT=' + variant],
-      override_options: ['optimization=0'], include_directories: emulated_includes)
+      override_options: ['optimization=0'], include_directories: emulated_includes,
+      build_by_default: runs_counts)
   endif
 endforeach
 
-test('counts', executable('test-counts', 'test_counts.c', 'checker.c', '../backends/cases.c',
-                          link_whole: counting_kernels, dependencies: on_emulator),
-     suite: 'emulated', timeout: 300)
+counts = executable('test-counts', 'test_counts.c', 'checker.c', '../backends/cases.c',
+                    link_whole: counting_kernels, dependencies: on_emulator,
+                    build_by_default: runs_counts)
+if runs_counts
+  test('counts', counts, suite: 'emulated', timeout: 300)
+endif
