@@ -44,9 +44,9 @@ typedef struct PassMethods {
     SDSStatus (*read_trace)(const Pass *pass, Trace *trace);
 } PassMethods;
 
-/* `request` has the fields before the pools, which point to what outlives the pass. Destroy *pass
+/* `request` has the fields before the pools, which point to what outlives the pass. Destroy it
  * after a failure too. */
-SDSStatus sds_pass_create(Pass request, Pass **pass);
+SDSStatus sds_pass_create(Pass request, Pass **created);
 
 /* Accepts NULL. */
 void sds_pass_destroy(Pass *pass);

@@ -105,7 +105,7 @@ Test(isolation, the_fallback_is_remembered_and_restores_random_numbers_and_signa
     cr_assert_eq(loads, 1);
 }
 
-static sem_t inside, forking;
+static sem_t inside, forking, forked;
 
 static void announce_fork(void)
 {
@@ -120,23 +120,31 @@ static void stay_for_fork(void)
     usleep(50000);
 }
 
+/* Once it has let the fork go ahead, the thread keeps still. A sanitizer's allocator, unlike the
+ * C library's, would leave its locks held in the child. */
 static int order_ring_after_fork(const Metis *metis, void *context)
 {
     if (loading_fails)
         stay_for_fork();
+    else
+        sem_wait(&forked);
     return order_ring(metis, context);
 }
 
 static void *call_during_fork(void *order)
 {
-    return sds_metis_call(NULL, order_ring_after_fork, order) == SDS_OK ? order : NULL;
+    const SDSStatus status = sds_metis_call(NULL, order_ring_after_fork, order);
+    if (loading_fails)
+        sem_wait(&forked);
+    return status == SDS_OK ? order : NULL;
 }
 
 static void fork_beside_first_call(const char *mode)
 {
     idx_t order[RING];
     pthread_t thread;
-    cr_assert(sem_init(&inside, 0, 0) == 0 && sem_init(&forking, 0, 0) == 0);
+    cr_assert(sem_init(&inside, 0, 0) == 0 && sem_init(&forking, 0, 0) == 0 &&
+              sem_init(&forked, 0, 0) == 0);
     cr_assert_eq(pthread_atfork(announce_fork, NULL, NULL), 0);
     cr_assert_eq(pthread_create(&thread, NULL, call_during_fork, order), 0);
     sem_wait(&inside);
@@ -146,6 +154,7 @@ static void fork_beside_first_call(const char *mode)
         const SDSStatus status = sds_metis_call(NULL, order_ring, order);
         _exit(status != SDS_OK || strcmp(sds_metis_mode(), mode) != 0);
     }
+    sem_post(&forked);
     int status = -1;
     void *result = NULL;
     cr_assert(waitpid(child, &status, 0) == child && status == 0, "the child's status: %d", status);

@@ -1,8 +1,8 @@
 /* Schedules that only the emulator can force. */
 #include <math.h>
 
-#include "emulator.h"
 #include "backends/cases.h"
+#include "emulator.h"
 
 /* Two sets of values take turns, so that a task that reads too early reads the wrong ones. */
 CUDA_TEST(forced_schedules, the_same_bits_for_any_seed_and_resident_limit)

@@ -50,20 +50,20 @@ SDSStatus sds_dense_open(SDSType type, Pool *host, DenseLibraries **libraries)
     return SDS_OK;
 }
 
-void sds_dense_close(DenseLibraries * /* libraries */)
+void sds_dense_close(DenseLibraries * /* self */)
 {
 }
 
-SDSStatus sds_dense_reserve(DenseLibraries * /* libraries */, Pool * /* device */,
-                            void * /* matrix */, int32_t /* pivots */, int32_t /* rows */)
+SDSStatus sds_dense_reserve(DenseLibraries * /* self */, Pool * /* device */, void * /* matrix */,
+                            int32_t /* pivots */, int32_t /* rows */)
 {
     return SDS_OK;
 }
 
-SDSStatus sds_dense_eliminate(DenseLibraries *libraries, void *matrix, int32_t pivots, int32_t rows,
+SDSStatus sds_dense_eliminate(DenseLibraries *self, void *matrix, int32_t pivots, int32_t rows,
                               int32_t *info, void *stream)
 {
-    const auto kernel = libraries->type == SDS_FLOAT32 ? eliminate<float> : eliminate<double>;
+    const auto kernel = self->type == SDS_FLOAT32 ? eliminate<float> : eliminate<double>;
     return sds_device_check(
         launch(kernel, 1, 1, 0, stream, Elimination{matrix, pivots, rows, info}),
         "launch the dense elimination");

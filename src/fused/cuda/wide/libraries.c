@@ -11,14 +11,14 @@
 #define QUOTED(text) #text
 #define FILE_OF(name, version) "lib" name ".so." QUOTED(version)
 
+/* clang-format off */
 #define BLAS_ROUTINES(X)                                                                           \
-    X(cublasCreate_v2)                                                                             \
-    X(cublasDestroy_v2) X(cublasSetStream_v2) X(cublasStrsm_v2) X(cublasDtrsm_v2)                  \
-        X(cublasSsyrk_v2) X(cublasDsyrk_v2)
+    X(cublasCreate_v2) X(cublasDestroy_v2) X(cublasSetStream_v2)                                   \
+    X(cublasStrsm_v2) X(cublasDtrsm_v2) X(cublasSsyrk_v2) X(cublasDsyrk_v2)
 #define SOLVER_ROUTINES(X)                                                                         \
-    X(cusolverDnCreate)                                                                            \
-    X(cusolverDnDestroy) X(cusolverDnSetStream) X(cusolverDnSpotrf) X(cusolverDnDpotrf)            \
-        X(cusolverDnSpotrf_bufferSize) X(cusolverDnDpotrf_bufferSize)
+    X(cusolverDnCreate) X(cusolverDnDestroy) X(cusolverDnSetStream) X(cusolverDnSpotrf)            \
+    X(cusolverDnDpotrf) X(cusolverDnSpotrf_bufferSize) X(cusolverDnDpotrf_bufferSize)
+/* clang-format on */
 
 #define DECLARE(routine) __typeof__(routine) *(routine);
 #define FIND(routine)                                                                              \
