@@ -68,7 +68,7 @@ if with_cuda
   backend_sources = [cuda_host_sources, dense_library_sources,
                      compile_cuda.process(cuda_kernel_sources)]
   backend_arguments = ['-DSDS_WITH_CUDA']
-  if cc.check_header('cusolverDn.h', args: cuda_include_arguments)
+  if with_dense_libraries
     backend_arguments += '-DSDS_WITH_DENSE_LIBRARIES'
   endif
 endif

@@ -1,5 +1,5 @@
 # Finds the CUDA toolkit. Sets with_cuda and cudart, and with a toolkit also nvcc,
-# cuda_include_arguments, cuda_library_folders and gpu_architectures.
+# cuda_include_arguments, cuda_library_folders, with_dense_libraries and gpu_architectures.
 oldest_toolkit = '12.0'
 
 with_cuda = false
@@ -52,6 +52,13 @@ if headers != toolkit
 endif
 cudart = declare_dependency(compile_args: cuda_include_arguments,
                             dependencies: cc.find_library('cudart', dirs: cuda_library_folders))
+
+# A toolkit may lack these two, and the compiler then finds those of another.
+with_dense_libraries = cc.compiles('''#include <cublas_v2.h>
+  #include <cuda_runtime_api.h>
+  #include <cusolverDn.h>
+  _Static_assert(CUBLAS_VER_MAJOR == CUDART_VERSION / 1000, "of CUDA @0@");'''.format(toolkit),
+  args: cuda_include_arguments, name: 'the headers of cuBLAS and cuSOLVER')
 
 # Machine code serves every later card of its major version. Any other card makes the driver
 # compile the PTX, which takes seconds and fails if the driver is older than the toolkit.
