@@ -29,8 +29,11 @@ Test(surroundings, a_shared_metis_gets_a_warning)
 {
     put_grid("a", 10, 0);
     cr_assert_str_empty(expect("analyze a --set reordering_alg=metis", 0, "").err);
-    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){4096, 4096}), 0);
+    struct rlimit usual;
+    cr_assert_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){8192, usual.rlim_max}), 0);
     expect("analyze a --set reordering_alg=metis", 0, "METIS could not be isolated");
+    cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
 }
 
 /* Feeds comments into the pipe "a" until the terminal shows something, and then the entries. */
