@@ -34,10 +34,12 @@ static bool add_block(Text *text)
     size_t room = 2 * sizeof text->raw;
     if (!make_room(text, room))
         return false;
-    read_raw(text);
+    if (text->from_utf16)
+        read_raw(text);
     char *from = text->raw, *block = text->end;
-    if (!text->from_utf16) {
+    if (!text->from_utf16) { /* Only the first block goes through `raw`. */
         text->end = mempcpy(block, from, text->raw_size);
+        text->end += bytes_read(&text->bytes, text->end, sizeof text->raw);
         text->raw_size = 0;
     } else if (iconv(text->from_utf16, &from, &text->raw_size, &text->end, &room) == (size_t)-1 &&
                errno == EILSEQ) {
