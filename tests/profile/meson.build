@@ -5,17 +5,18 @@ profile_emulated_tests = files('test_emulated.c')
 # The sanitizers see the same kernels in the other tests, and would take up to a minute over these.
 runs_counts = get_option('b_sanitize') == 'none'
 
-# These builds of the CPU's kernels count their operations, and displace the library's own.
+# These builds of the CPU's kernels count their operations, and displace the library's own: doubles
+# on the narrowest vectors, and floats on whichever are the processor's widest.
 counting_kernels = []
-foreach isa, type : {'portable': 'double', 'avx512': 'float'}
-  if isa in cpu_instruction_sets
+foreach isa, isa_arguments : cpu_instruction_sets
+  foreach type : isa == 'portable' ? ['double', 'float'] : ['float']
     variant = isa + '_' + type
     counting_kernels += static_library(
       'counting_' + variant, cpu_kernel_sources,
-      c_args: cpu_instruction_sets[isa] + ['-DREAL=' + type, '-DVARIANT=' + variant],
+      c_args: isa_arguments + ['-DREAL=' + type, '-DVARIANT=' + variant],
       override_options: ['optimization=0'], include_directories: emulated_includes,
       build_by_default: runs_counts)
-  endif
+  endforeach
 endforeach
 
 counts = executable('test-counts', 'test_counts.c', 'checker.c', '../backends/cases.c',

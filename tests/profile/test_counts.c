@@ -5,7 +5,7 @@
 #include "emulator.h"
 #include "profile/checker.h"
 
-/* The CPU's kernels that count: meson.build has the narrowest vectors and the widest. */
+/* The CPU's kernels that count: the narrowest vectors, and the widest that the processor has. */
 static const struct {
     int32_t cpu_isa;
     SDSType value_type;
@@ -36,14 +36,10 @@ static void check_matrix(SDSBackend backend, TestMatrix matrix, SDSTuning tuning
     label_setup(&setup, "order %d with %d entries", matrix.n, matrix.nnz);
     matrix_fill(&matrix, setup.structure, random);
     Fixture fixture = fixture_analyze(&matrix, setup);
-    /* A processor without the instruction set falls back on kernels that do not count. */
-    if (backend != SDS_BACKEND_CPU || get_integer(fixture.solver, "cpu_isa") == tuning.cpu_isa) {
-        emulator_start_counting();
-        check_counts(&fixture, "factorization", checked_factorization(&fixture));
-        emulator_start_counting();
-        check_counts(&fixture, "solve",
-                     checked_solve(&fixture, random_values(matrix.n, random), NULL));
-    }
+    emulator_start_counting();
+    check_counts(&fixture, "factorization", checked_factorization(&fixture));
+    emulator_start_counting();
+    check_counts(&fixture, "solve", checked_solve(&fixture, random_values(matrix.n, random), NULL));
     fixture_destroy(&fixture);
 }
 
