@@ -110,14 +110,19 @@ static void sweep(const SolveArguments *arguments, Worker *worker)
     }
 }
 
+/* A test of `scale` inside the permutations' loops would add 3% to a solve with small fronts. */
 static void read_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
 {
     const int32_t *order = arguments->cpu->pass.tree->order;
     const real *scale = arguments->job.scale;
     const real *b = (const real *)arguments->job.b + rhs * arguments->job.ldb;
     real *unknowns = unknowns_of(arguments, rhs);
-    for (int64_t k = rows.begin; k < rows.end; k++)
-        unknowns[k] = GATHERED(scale ? b[order[k]] * scale[order[k]] : b[order[k]]);
+    if (scale)
+        for (int64_t k = rows.begin; k < rows.end; k++)
+            unknowns[k] = GATHERED(b[order[k]] * scale[order[k]]);
+    else
+        for (int64_t k = rows.begin; k < rows.end; k++)
+            unknowns[k] = GATHERED(b[order[k]]);
 }
 
 static void write_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
@@ -128,9 +133,12 @@ static void write_rows(const SolveArguments *arguments, int64_t rhs, Range rows)
     if (!can_solve(&arguments->job))
         for (int64_t i = rows.begin; i < rows.end; i++)
             x[i] = NAN;
+    else if (scale)
+        for (int64_t i = rows.begin; i < rows.end; i++)
+            x[i] = GATHERED(unknowns[position[i]] * scale[i]);
     else
         for (int64_t i = rows.begin; i < rows.end; i++)
-            x[i] = GATHERED(scale ? unknowns[position[i]] * scale[i] : unknowns[position[i]]);
+            x[i] = GATHERED(unknowns[position[i]]);
 }
 
 static void permute(const SolveArguments *arguments, Worker *worker)
