@@ -1,17 +1,14 @@
 /* From a file's entries to a sorted lower triangle, or to dense vectors. */
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formats.h"
+#include "symmetry.h"
 
 /* A declared size may pass what the entries can fill by this much; more allocates nothing. */
 enum { EMPTY_ALLOWANCE = 1 << 20 };
-
-/* Mirror images that differ by a few roundings, as those of J'DJ do, count as equal. */
-static const double symmetry_tolerance = 8 * DBL_EPSILON;
 
 /* The sums of the entries given at one place of the lower triangle, and at its mirror image. */
 typedef struct {
@@ -84,66 +81,67 @@ static Place gather_place(const Entries *entries, const int32_t *order, int32_t 
     return place;
 }
 
-/* The shortest of 15 and 17 digits that tells two values apart. */
-static int telling_digits(double a, double b)
+/* Whether all that is not zero off the diagonal is on one side of it; if so, names that side. */
+static const char *only_triangle(const Entries *entries)
 {
-    return fabs(a - b) > 1e-13 * fabs(a) ? 15 : 17;
-}
-
-static bool check_place(const Place *place, Storage storage, FileError *error)
-{
-    const double lower = place->lower, upper = place->upper;
-    const int32_t i = place->row + 1, j = place->column + 1;
-    if (!isfinite(lower) || !isfinite(upper))
-        return fail_file(error, "the sum of the entries at (%d,%d) does not fit a double", i, j);
-    if (i == j || (storage == STORED_SYMMETRIC && !(place->in_lower && place->in_upper)) ||
-        fabs(lower - upper) <= symmetry_tolerance * fabs(lower))
-        return true;
-    const int digits = telling_digits(lower, upper);
-    return fail_file(error, "%s: (%d,%d) is %.*g, (%d,%d) is %.*g",
-                     storage == STORED_SYMMETRIC ? "both triangles are given, and they differ"
-                                                 : "the matrix is not symmetric",
-                     i, j, digits, lower, j, i, digits, upper);
-}
-
-/* Settles what an absent mirror image means, where the header does not. */
-static bool settle_storage(const Entries *entries, FileError *error, Storage *storage)
-{
-    *storage = entries->storage;
-    if (*storage == STORED_SYMMETRIC)
-        return true;
     bool below = false, above = false;
-    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    for (int32_t k = 0; k < entries->count && !(below && above); k++) {
+        const Entry *entry = &entries->items[k];
         below |= entry->row > entry->column && entry->value != 0;
         above |= entry->row < entry->column && entry->value != 0;
     }
-    if (below != above && *storage == STORED_WHOLE)
-        return fail_file(error,
-                         "the matrix is not symmetric: the header says general, but only the %s "
-                         "triangle is given; if that stands for both, write symmetric there",
-                         below ? "lower" : "upper");
-    *storage = below != above ? STORED_SYMMETRIC : STORED_WHOLE;
-    return true;
+    return below == above ? NULL : below ? "lower" : "upper";
+}
+
+static bool check_mismatches(const Entries *entries, bool mirrored, const Mismatch *mismatches,
+                             int32_t count, FileError *error, SparseMatrix *matrix)
+{
+    const char *triangle = only_triangle(entries);
+    char complaint[160] = "the matrix is not symmetric";
+    if (mirrored)
+        strcpy(complaint, "both triangles are given, and they differ");
+    else if (triangle)
+        snprintf(complaint, sizeof complaint,
+                 "the matrix is not symmetric, since only the %s triangle is given (if that stands "
+                 "for both, write symmetric in a Matrix Market banner)",
+                 triangle);
+    return reconcile(matrix, mismatches, count, complaint, error);
 }
 
 static bool fill_matrix(const Entries *entries, const int32_t *order, FileError *error,
                         SparseMatrix *matrix)
 {
-    Storage storage = STORED_WHOLE;
-    if (entries->count > 0 && !settle_storage(entries, error, &storage))
-        return false;
+    /* Whether an entry stands for a mirror image that is absent, or that image is zero. */
+    const bool mirrored = entries->storage == STORED_SYMMETRIC ||
+                          (entries->storage == STORED_UNSTATED && only_triangle(entries));
+    Mismatch *mismatches = NULL;
+    int32_t count = 0;
     memset(matrix->starts, 0, ((size_t)matrix->n + 1) * sizeof *matrix->starts);
-    for (int32_t position = 0; position < entries->count; matrix->nnz++) {
+    for (int32_t position = 0; position < entries->count && !has_failed(error); matrix->nnz++) {
         const Place place = gather_place(entries, order, &position);
-        if (!check_place(&place, storage, error))
-            return false;
+        const bool single =
+            place.row == place.column || (mirrored && place.in_lower != place.in_upper);
         matrix->starts[place.column + 1]++;
         matrix->rows[matrix->nnz] = place.row;
-        matrix->values[matrix->nnz] = place.in_lower ? place.lower : place.upper;
+        matrix->values[matrix->nnz] = single && place.in_upper ? place.upper : place.lower;
+        if (!isfinite(place.lower) || !isfinite(place.upper))
+            record_fault(error, 0, "the sum of the entries at (%d,%d) does not fit a double",
+                         place.row + 1, place.column + 1);
+        if (single || nearly_equal(place.lower, place.upper))
+            continue;
+        if (!mismatches)
+            mismatches = malloc((size_t)entries->count * sizeof *mismatches);
+        if (!mismatches)
+            return fail_system(error, ENOMEM);
+        mismatches[count++] = (Mismatch){matrix->nnz, place.column, place.upper};
     }
     for (int32_t j = 0; j < matrix->n; j++)
         matrix->starts[j + 1] += matrix->starts[j];
-    return true;
+    const bool filled =
+        !has_failed(error) &&
+        (count == 0 || check_mismatches(entries, mirrored, mismatches, count, error, matrix));
+    free(mismatches);
+    return filled;
 }
 
 bool assemble_matrix(const Entries *entries, FileError *error, SparseMatrix *matrix)

@@ -4,13 +4,13 @@
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <locale.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "pattern.h"
 
 enum { PROGRESS_DELAY_MS = 300, PROGRESS_PERIOD_MS = 100 };
 
@@ -50,11 +50,6 @@ static bool fail_archive(Bytes *bytes)
     const char *detail = archive_error_string(bytes->archive);
     return fail_file(bytes->error, "the compressed data ends early or is damaged (%s)",
                      detail ? detail : "no detail");
-}
-
-static bool matches(const char *name, const char *pattern)
-{
-    return fnmatch(pattern, name, FNM_CASEFOLD | FNM_EXTMATCH | FNM_PERIOD) == 0;
 }
 
 /* The SuiteSparse collection keeps NAME/NAME.mtx beside extras such as NAME/NAME_b.mtx. */

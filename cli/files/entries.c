@@ -21,12 +21,25 @@ bool add_entry(Text *text, Entries *entries, Entry entry)
     return true;
 }
 
-bool declare_sizes(Text *text, Want want, int64_t rows, int64_t columns, Entries *entries)
+bool add_dense_entry(Text *text, Want want, Entries *entries, Entry entry)
+{
+    return (entry.value == 0 && want != WANT_VECTORS) || add_entry(text, entries, entry);
+}
+
+bool check_count(FileError *error, int64_t line, int64_t count)
+{
+    return count < INT32_MAX ||
+           fail_at(error, line, "too many entries are declared; the limit is %d", INT32_MAX - 1);
+}
+
+bool declare_sizes(FileError *error, int64_t line, Want want, int64_t rows, int64_t columns,
+                   Entries *entries)
 {
     if (rows > LARGEST_ORDER || columns > LARGEST_ORDER)
-        return fail_line(text, "the declared order is too large; the limit is %d", LARGEST_ORDER);
+        return fail_at(error, line, "the declared order is too large; the limit is %d",
+                       LARGEST_ORDER);
     if (rows != columns && (want != WANT_VECTORS || entries->storage == STORED_SYMMETRIC))
-        return fail_line(text, "%" PRId64 " by %" PRId64 " is not square", rows, columns);
+        return fail_at(error, line, "%" PRId64 " by %" PRId64 " is not square", rows, columns);
     entries->rows = (int32_t)rows;
     entries->columns = (int32_t)columns;
     return true;

@@ -25,8 +25,16 @@ typedef struct {
 
 bool add_entry(Text *text, Entries *entries, Entry entry);
 
-/* Checks and stores the sizes that the current line declares. */
-bool declare_sizes(Text *text, Want want, int64_t rows, int64_t columns, Entries *entries);
+/* A dense matrix's zeros are no part of its pattern; a vector's are kept, to show that its declared
+ * size is real. */
+bool add_dense_entry(Text *text, Want want, Entries *entries, Entry entry);
+
+/* Checks and stores the sizes that a line declares. */
+bool declare_sizes(FileError *error, int64_t line, Want want, int64_t rows, int64_t columns,
+                   Entries *entries);
+
+/* Checks the number of entries that a line declares. */
+bool check_count(FileError *error, int64_t line, int64_t count);
 
 /* What a header says of the values, by the letters of Rutherford-Boeing, in lower case.
  * `field` is r (real), i (integer), c (complex) or p (pattern); `symmetry` is s (symmetric),

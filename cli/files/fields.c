@@ -41,6 +41,9 @@ static bool fail_number(Text *text, char *cursor, const char *what)
     const char *field = cut_field(&cursor);
     double ignored = 0;
     const char *rest = field + scan_real(field, &ignored);
+    if (field[0] == '#')
+        return fail_line(text, "%.*s is a spreadsheet's error, not a number",
+                         (int)strcspn(field, ",;"), field);
     if (strcasestr(field, "nan") || strstr(field, "#IND"))
         return fail_line(text, "the %s is NaN", what);
     if (strcasestr(field, "inf"))
@@ -85,24 +88,21 @@ bool take_count(char **cursor, int64_t *count)
     return true;
 }
 
-/* MATLAB writes indices as reals. */
-static bool take_real_index(Text *text, char **cursor, const char *what, int32_t limit,
-                            int32_t *index)
+bool to_index(FileError *error, int64_t line, const char *what, double number, int base,
+              int32_t limit, int32_t *index)
 {
-    double number = 0;
-    if (!take_real(text, cursor, what, &number))
-        return false;
     if (number < 0)
-        return fail_line(text, "negative index: %s %.17g", what, number);
-    if (number == 0)
-        return fail_line(text, "%s index 0; indices start at 1", what);
-    if (number > limit && limit == LARGEST_ORDER)
-        return fail_line(text, "%s %.17g is too large; the limit is %d", what, number, limit);
-    if (number > limit)
-        return fail_line(text, "%s %.17g in a matrix of %d %ss", what, number, limit, what);
-    if (number != (int32_t)number)
-        return fail_line(text, "the %s index %.15g is not a whole number", what, number);
-    *index = (int32_t)number - 1;
+        return fail_at(error, line, "negative index: %s %.17g", what, number);
+    if (!is_count(number))
+        return fail_at(error, line, "the %s index %.15g is not a whole number", what, number);
+    if (number < base)
+        return fail_at(error, line, "%s index 0; indices start at 1", what);
+    if (number - base >= limit && limit == LARGEST_ORDER)
+        return fail_at(error, line, "%s %.17g is too large; the limit is %d", what, number, limit);
+    if (number - base >= limit)
+        return fail_at(error, line, "%s %.17g in a matrix of %d %ss%s", what, number, limit, what,
+                       base == 0 ? ", where other indices count from 0" : "");
+    *index = (int32_t)number - base;
     return true;
 }
 
@@ -110,8 +110,11 @@ bool take_index(Text *text, char **cursor, const char *what, int32_t limit, int3
 {
     char *rest = *cursor;
     int64_t number = 0;
-    if (!take_count(&rest, &number) || number < 1 || number > limit)
-        return take_real_index(text, cursor, what, limit, index);
+    if (!take_count(&rest, &number) || number < 1 || number > limit) {
+        double real = 0; /* MATLAB writes indices so */
+        return take_real(text, cursor, what, &real) &&
+               to_index(text->error, text->line, what, real, 1, limit, index);
+    }
     *index = (int32_t)number - 1;
     *cursor = rest;
     return true;
@@ -119,8 +122,8 @@ bool take_index(Text *text, char **cursor, const char *what, int32_t limit, int3
 
 bool at_line_end(char *cursor)
 {
-    const char next = *skip_blanks(cursor);
-    return next == '\0' || is_comment(next);
+    const char *next = skip_blanks(cursor);
+    return *next == '\0' || is_comment(next);
 }
 
 bool take_line_end(Text *text, char *cursor)

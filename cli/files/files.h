@@ -1,11 +1,10 @@
-/* Matrices, vectors and orderings in files. docs/program.md describes the formats.
+/* Matrices, vectors and orderings in files. docs/files.md describes the formats.
  *
  * An input may be compressed or in an archive, and its path may be "-" for standard input.
  * A call that fails returns false, fills *error and leaves nothing to free. */
 #pragma once
 
 #include <limits.h>
-#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -31,13 +30,13 @@ typedef struct {
     double *values;
 } Vectors;
 
-/* Matrix Market, Rutherford-Boeing or triplets. A slow read shows its progress on a terminal. */
+/* In any of the formats. A slow read shows its progress on a terminal. */
 bool read_matrix(const char *path, SparseMatrix *matrix, FileError *error);
 
 /* The same, but a file without values is accepted too, and gives ones. */
 bool read_pattern(const char *path, SparseMatrix *matrix, FileError *error);
 
-/* Matrix Market with n rows, or n bare numbers. */
+/* Vectors of length n, or the right-hand sides that a file holds beside its matrix. */
 bool read_vectors(const char *path, int32_t n, Vectors *vectors, FileError *error);
 
 /* Reads n columns, from 0, in elimination order. Refuses the ordering of another pattern. */
@@ -52,11 +51,11 @@ bool write_ordering(const char *path, const SparseMatrix *matrix, const int32_t 
 typedef struct {
     FILE *file;
     FileError *error;
-    char target[PATH_MAX], temporary[PATH_MAX + 64]; /* both empty for a pipe or a device */
-    sigset_t blocked;                                /* before it was opened */
+    char target[PATH_MAX]; /* empty for a pipe or a device */
 } Output;
 
-/* The file at `path` is replaced on closing, and only if all went well. */
+/* The file at `path` is replaced on closing, and only if all went well. A signal that ends the
+ * program before then leaves no trace of the write. Only one output may be open at a time. */
 bool open_output(const char *path, Output *output, FileError *error);
 bool close_output(Output *output);
 

@@ -13,7 +13,7 @@ typedef struct {
 } Keyword;
 
 static const char banner_name[] = "MatrixMarket";
-static const Keyword objects[] = {{"matrix", 'm'}, {0}};
+static const Keyword objects[] = {{"matrix", 'm'}, {"vector", 'v'}, {0}};
 static const Keyword layouts[] = {{"coordinate", 'c'}, {"array", 'a'}, {0}};
 static const Keyword fields[] = {{"real", 'r'},
                                  {"double", 'r'},
@@ -27,6 +27,7 @@ static const Keyword symmetries[] = {
 
 typedef struct {
     bool dense, has_values;
+    bool has_columns; /* a vector may leave them out of its sizes and its entries */
     int64_t declared; /* entries */
     int64_t size_line;
 } Header;
@@ -50,15 +51,17 @@ static bool take_keyword(Text *text, char **cursor, const Keyword *known, char *
 
 static bool parse_banner(Text *text, char *line, Want want, Header *header, Entries *entries)
 {
-    char object = 0, layout = 0, field = 0, symmetry = 0;
+    char object = 0, layout = 0, field = 0, symmetry = 'u';
     line += strspn(line, "% \t");
     if (strcasecmp(cut_field(&line), banner_name) != 0)
         return fail_line(text, "expected a plain blank after %s", banner_name);
     if (!take_keyword(text, &line, objects, &object) ||
         !take_keyword(text, &line, layouts, &layout) ||
         !take_keyword(text, &line, fields, &field) ||
-        !take_keyword(text, &line, symmetries, &symmetry))
+        !((object == 'v' && at_line_end(line)) || take_keyword(text, &line, symmetries, &symmetry)))
         return false;
+    if (object == 'v' && want != WANT_VECTORS)
+        return fail_line(text, "the banner says vector, and a matrix is wanted");
     header->dense = layout == 'a';
     header->has_values = field != 'p';
     return declare_kind(text, want, field, symmetry, entries);
@@ -69,36 +72,41 @@ static bool parse_sizes(Text *text, Want want, Header *header, Entries *entries)
     char *line = text_data_line(text);
     if (!line)
         return fail_line(text, "the file ends before the line of sizes");
-    int64_t rows = 0, columns = 0;
-    if (!take_count(&line, &rows) || !take_count(&line, &columns) ||
-        !(header->dense || take_count(&line, &header->declared)) || !at_line_end(line))
+    int64_t sizes[3] = {0};
+    const int full_count = header->dense ? 2 : 3;
+    int count = 0;
+    while (count < full_count && take_count(&line, &sizes[count]))
+        count++;
+    header->has_columns = count == full_count;
+    if (count < (want == WANT_VECTORS ? 1 : full_count) || !at_line_end(line))
         return fail_line(text, "expected the rows%s, as whole numbers",
                          header->dense ? " and the columns" : ", the columns and the entry count");
-    if (!declare_sizes(text, want, rows, columns, entries))
+    const int64_t rows = sizes[0], columns = header->has_columns ? sizes[1] : 1;
+    if (!declare_sizes(text->error, text->line, want, rows, columns, entries))
         return false;
+    header->declared = sizes[count - 1];
     if (header->dense)
         header->declared =
             entries->storage == STORED_SYMMETRIC ? rows * (rows + 1) / 2 : rows * columns;
     header->size_line = text->line;
-    return true;
+    return check_count(text->error, text->line, header->declared);
 }
 
 static bool parse_sparse_entry(Text *text, char *line, const Header *header, Entries *entries)
 {
     Entry entry = {.value = 1};
     return take_index(text, &line, "row", entries->rows, &entry.row) &&
-           take_index(text, &line, "column", entries->columns, &entry.column) &&
+           ((!header->has_columns && count_fields(line) <= 1) ||
+            take_index(text, &line, "column", entries->columns, &entry.column)) &&
            (!header->has_values || take_value(text, &line, &entry.value)) &&
            take_line_end(text, line) && add_entry(text, entries, entry);
 }
 
-/* Reads the value at *place, and moves that on. A dense matrix's zeros are no part of its
- * pattern; a vector's are kept, to show that its declared size is real. */
+/* Reads the value at *place, and moves that on. */
 static bool parse_dense_entry(Text *text, char *line, Want want, Entry *place, Entries *entries)
 {
-    if (!take_value(text, &line, &place->value) || !take_line_end(text, line))
-        return false;
-    if ((place->value != 0 || want == WANT_VECTORS) && !add_entry(text, entries, *place))
+    if (!take_value(text, &line, &place->value) || !take_line_end(text, line) ||
+        !add_dense_entry(text, want, entries, *place))
         return false;
     if (++place->row == entries->rows) {
         place->column++;

@@ -1,6 +1,8 @@
-files_sources = files('assemble.c', 'boeing.c', 'bytes.c', 'entries.c', 'error.c', 'fields.c',
-                      'market.c', 'number.c', 'ordering.c', 'output.c', 'plain.c', 'read.c',
-                      'text.c')
+files_sources = files(
+  'assemble.c', 'boeing.c', 'bytes.c', 'cells.c', 'entries.c', 'error.c', 'fields.c', 'foreign.c',
+  'fortran.c', 'iajaa.c', 'market.c', 'number.c', 'octave.c', 'ordering.c', 'output.c', 'read.c',
+  'section.c', 'symmetry.c', 'table.c', 'table_entries.c', 'table_matrix.c', 'table_vectors.c',
+  'text.c')
 files_dependencies = [dependency('libarchive'), dependency('zlib'), math]
 
 # For the program, the benchmarks and the tests: #include "files/files.h".

@@ -1,5 +1,6 @@
 /* Writing a file whole or not at all: to a temporary beside it, which then takes its name. */
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,30 +33,48 @@ bool find_target(const char *path, char target[PATH_MAX])
     return false;
 }
 
-/* Its name is short, since the target's may be the longest. Signals that would end the program
- * wait until it is gone. */
-static FILE *open_temporary(Output *output)
+/* The signals that are sent to end a program. Any thread may get one. */
+static const int endings[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
+                              SIGUSR1, SIGUSR2, SIGPIPE, SIGXCPU, SIGXFSZ};
+
+static char temporary[PATH_MAX + 64];
+
+static void abandon(int signal_number)
 {
-    sigset_t ending;
-    sigemptyset(&ending);
-    sigaddset(&ending, SIGINT);
-    sigaddset(&ending, SIGTERM);
-    sigaddset(&ending, SIGHUP);
-    sigaddset(&ending, SIGXFSZ);
-    pthread_sigmask(SIG_BLOCK, &ending, &output->blocked);
+    unlink(temporary);
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+/* A signal that the program ignores or handles stays as it is. */
+static void replace_handlers(void (*old)(int), void (*new)(int))
+{
+    for (size_t k = 0; k < sizeof endings / sizeof *endings; k++) {
+        struct sigaction action;
+        if (sigaction(endings[k], NULL, &action) == 0 && action.sa_handler == old)
+            sigaction(endings[k], &(struct sigaction){.sa_handler = new}, NULL);
+    }
+}
+
+/* Its name is short, since the target's may be the longest. */
+static FILE *open_temporary(const char *target, void (*handler)(int))
+{
     FILE *file = NULL;
-    int attempt = 0;
+    int attempt = 0, error_number = 0;
     do {
-        snprintf(output->temporary, sizeof output->temporary, "%.*s.sds-%ld-%d.part",
-                 folder_length(output->target), output->target, (long)getpid(), attempt++);
-        file = fopen(output->temporary, "wxe");
-    } while (!file && errno == EEXIST);
-    if (!file)
-        pthread_sigmask(SIG_SETMASK, &output->blocked, NULL);
+        snprintf(temporary, sizeof temporary, "%.*s.sds-%ld-%d.part", folder_length(target), target,
+                 (long)getpid(), attempt++);
+        replace_handlers(SIG_DFL, handler);
+        file = fopen(temporary, "wxe");
+        error_number = errno;
+        if (!file)
+            replace_handlers(abandon, SIG_DFL);
+    } while (!file && error_number == EEXIST);
+    errno = error_number;
     return file;
 }
 
-bool open_output(const char *path, Output *output, FileError *error)
+static bool start_output(const char *path, void (*handler)(int), Output *output, FileError *error)
 {
     *error = (FileError){.name = path};
     *output = (Output){.error = error};
@@ -64,12 +83,17 @@ bool open_output(const char *path, Output *output, FileError *error)
     if (exists && !S_ISREG(old.st_mode)) /* a pipe or a device is written to, never replaced */
         output->file = fopen(path, "we");
     else if (find_target(path, output->target)) /* a link stays a link */
-        output->file = open_temporary(output);
+        output->file = open_temporary(output->target, handler);
     if (!output->file)
         return fail_system(error, errno);
     if (exists && S_ISREG(old.st_mode))
         fchmod(fileno(output->file), old.st_mode & 0777);
     return true;
+}
+
+bool open_output(const char *path, Output *output, FileError *error)
+{
+    return start_output(path, abandon, output, error);
 }
 
 /* The temporary is removed unless it is to be kept, and is whole. */
@@ -79,12 +103,12 @@ static bool end_output(Output *output, bool keep)
         record_system_fault(output->error, errno);
     if (fclose(output->file) != 0)
         record_system_fault(output->error, errno);
-    if (*output->temporary) {
-        if (keep && !has_failed(output->error) && rename(output->temporary, output->target) != 0)
+    if (*output->target) {
+        if (keep && !has_failed(output->error) && rename(temporary, output->target) != 0)
             record_system_fault(output->error, errno);
         if (!keep || has_failed(output->error))
-            unlink(output->temporary);
-        pthread_sigmask(SIG_SETMASK, &output->blocked, NULL);
+            unlink(temporary);
+        replace_handlers(abandon, SIG_DFL);
     }
     return !has_failed(output->error);
 }
@@ -107,5 +131,10 @@ bool check_writable(const char *path, FileError *error)
             return true;
     }
     Output trial;
-    return open_output(path, &trial, error) && end_output(&trial, false);
+    sigset_t all, usual; /* There are no other threads yet, so signals can wait. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &usual);
+    const bool writable = start_output(path, SIG_DFL, &trial, error) && end_output(&trial, false);
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return writable;
 }

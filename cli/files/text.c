@@ -1,8 +1,11 @@
 #include "text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "foreign.h"
 
 enum { LONGEST_LINE = 1 << 28 };
 
@@ -47,8 +50,12 @@ static bool add_block(Text *text)
     }
     memmove(text->raw, from, text->raw_size);
     *text->end = '\0';
-    if (strchr(block, '\0') < text->end)
-        return fail_file(text->error, "the file holds binary data, not text");
+    if (strchr(block, '\0') < text->end) {
+        const char *cause = text->line == 0
+                                ? foreign_cause(text->buffer, (size_t)(text->end - text->buffer))
+                                : NULL;
+        return fail_file(text->error, "%s", cause ? cause : "the file holds binary data, not text");
+    }
     return text->end > block && !has_failed(text->error);
 }
 
@@ -105,11 +112,25 @@ char *text_line(Text *text)
     return line;
 }
 
+/* Each language has its own: #DIV/0!, #WERT!, #NOM?. Only those for "not available" lack a mark. */
+bool is_cell_error(const char *start)
+{
+    static const char *const unmarked[] = {"#N/A", "#NV", "#N/D", "#N/B", "#GETTING_DATA"};
+    const size_t length = strcspn(start, " \t\r,;\"");
+    for (size_t k = 0; k < sizeof unmarked / sizeof *unmarked; k++)
+        if (length == strlen(unmarked[k]) && memcmp(start, unmarked[k], length) == 0)
+            return true;
+    const size_t letters = strspn(start + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0\u00A1\u00BF");
+    const char after = start[length + strspn(start + length, " \t\r")];
+    return letters >= 3 && length == letters + 2 && strchr("!?", start[length - 1]) &&
+           !isalpha((unsigned char)after);
+}
+
 char *text_data_line(Text *text)
 {
     for (char *line = text_line(text); line; line = text_line(text)) {
         line = skip_blanks(line);
-        if (*line && !is_comment(*line))
+        if (*line && !is_comment(line))
             return line;
     }
     return NULL;

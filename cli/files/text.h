@@ -34,9 +34,12 @@ static inline bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\r';
 }
 
-static inline bool is_comment(char c)
+/* Whether the text starts with what a spreadsheet saves for a failed formula, such as #N/A. */
+bool is_cell_error(const char *start);
+
+static inline bool is_comment(const char *start)
 {
-    return c == '%' || c == '#';
+    return *start == '%' || (*start == '#' && !is_cell_error(start));
 }
 
 static inline char *skip_blanks(char *cursor)

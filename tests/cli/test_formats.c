@@ -1,11 +1,13 @@
 /* One matrix in many spellings, and files that must be refused with their cause. */
 #include <uchar.h>
 
-#include "harness.h"
+#include "spellings.h"
 
 FOLDER_SUITE(formats);
 
 #define BOTH_TRIANGLES SAMPLE_ENTRIES "1 2 -1.5\n2 3 2\n"
+#define VECTOR "%%MatrixMarket vector "
+#define IAJAA "3\n5\n1\n3\n5\n6\n1\n2\n2\n3\n3\n4\n-1.5\n10\n2\n25\n"
 #define BOEING_START "a title\n3 1 1 1\nrsa 3 3 5 0\n"
 #define BOEING BOEING_START "(4I2) (5I1) (1P,5D8.1)\n"
 #define BOEING_VALUES " 4.0D+00-1.5D+00 1.0D 01 2.0D+00 2.5D+01\n"
@@ -86,7 +88,7 @@ Test(formats, faults_are_named)
         {"% only\n\n", "is empty"},
         {"<html>", "looks like HTML"},
         {"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
-        {"row col value\n1 1 1\n", "line 1: expected a Matrix Market banner or numbers"},
+        {"row col value\n", "line 1: expected a Matrix Market banner or numbers"},
         {"%%MatrixMarket matrix coordinate complex symmetric\n", "line 1: complex"},
         {"%%MatrixMarket matrix coordinate pattern symmetric\n", "has no values"},
         {"%%MatrixMarket matrix coordinate real skew-symmetric\n", "skew-symmetric"},
@@ -115,10 +117,8 @@ Test(formats, faults_are_named)
         {SYMMETRIC "3 3 2\n2 1 4\n1 2 5\n", "they differ: (2,1) is 4, (1,2) is 5"},
         {GENERAL "3 3 5\n" SAMPLE_ENTRIES, "only the lower triangle"},
         {GENERAL "3 3 6\n" SAMPLE_ENTRIES "1 2 -1.5\n", "not symmetric: (3,2) is 2, (2,3) is 0"},
-        {GENERAL "2 2 2\n2 1 1\n1 2 1.00000000000001\n", "(1,2) is 1.00000000000001"},
-        {"3 3 5\n" SAMPLE_ENTRIES, "line 1: this looks like the sizes"},
+        {GENERAL "2 2 2\n2 1 1\n1 2 1.00000000001\n", "(1,2) is 1.00000000001"},
         {"%%MatrixMarket\xC2\xA0matrix\n", "a plain blank"},
-        {"1;1;4,5\n", "decimal comma"},
         {"1 2 3 4\n", "more fields than row, column, value"},
         {"a title\n3 1 1 1\nrse 3 3 5 0\n", "unassembled"},
         {BOEING_START, "ends inside its header"},
@@ -152,30 +152,53 @@ Test(formats, a_pattern_needs_no_values)
 
 Test(formats, vectors)
 {
-    static const char *const spellings[] = {ARRAY "3 1\n7\n0\n-2\n", ARRAY "1 3\n7\n0\n-2\n",
-                                            GENERAL "3 1 2\n3 1 -2\n1 1 7\n", "7\n0\n-2",
-                                            "# b\n7 0 -2\n"};
-    for (int k = 0; k < COUNT_OF(spellings); k++) {
-        Vectors b;
-        FileError error;
-        cr_assert(read_vectors(put("b", spellings[k]), 3, &b, &error), "%s", error.message);
-        cr_assert(b.count == 1 && b.values[0] == 7 && b.values[1] == 0 && b.values[2] == -2);
-        free_vectors(&b);
-    }
+    ASSERT_VECTORS(ARRAY "3 1\n7\n0\n-2\n", ARRAY "1 3\n7\n0\n-2\n", ARRAY "3\n7\n0\n-2\n",
+                   GENERAL "3 1 2\n3 1 -2\n1 1 7\n", "7\n0\n-2", "# b\n7 0 -2\n",
+                   VECTOR "array real general\n3\n7\n0\n-2\n",
+                   VECTOR "array integer\n3 1\n7\n0\n-2\n",
+                   VECTOR "coordinate real general\n3 2\n3 -2\n1 7\n",
+                   VECTOR "coordinate real general\n3\n1 7\n2 0\n3 -2\n",
+                   VECTOR "coordinate real general\n3 1 2\n3 1 -2\n1 1 7\n");
 }
 
 Test(formats, faults_of_vectors_are_named)
 {
-    static const char *const cases[][2] = {{ARRAY "2 1\n1\n2\n", "2 rows, and the matrix has 3"},
-                                           {ARRAY "3 0\n", "no columns"},
-                                           {GENERAL "3 2000000000 0\n", "most are empty"},
-                                           {SAMPLE, "stored as general"},
-                                           {"1,5\n2,5\n3,5\n", "line 1: a decimal comma"},
-                                           {"1 7\n2 0\n3 -2\n", "one number a line"}};
-    for (int k = 0; k < COUNT_OF(cases); k++) {
-        Vectors b;
-        FileError error;
-        cr_assert_not(read_vectors(put("b", cases[k][0]), 3, &b, &error), "%s", cases[k][1]);
-        ASSERT_HAS(error.message, cases[k][1]);
-    }
+    ASSERT_VECTOR_REFUSALS(
+        {ARRAY "2 1\n1\n2\n", "2 rows, and the matrix has 3"}, {ARRAY "3 0\n", "no columns"},
+        {GENERAL "3 2000000000 0\n", "most are empty"}, {SAMPLE, "stored as general"},
+        {"1,5\n2,5\n3,5\n", "line 1: a decimal comma"},
+        {"1 7\n2 0\n3 -2\n", "the rows' numbers or a vector"});
+}
+
+Test(formats, iajaa)
+{
+    ASSERT_SAMPLES(IAJAA, IAJAA "7\n0\n-2\n");
+    ASSERT_VECTORS(IAJAA "  7.0e+00\n  0.0e+00\n -2.0e+00\n");
+    ASSERT_VECTOR_REFUSALS({IAJAA, "no right-hand side"});
+    ASSERT_REFUSALS({IAJAA "7\n", "does not hold the 16 numbers"},
+                    {"1\n1\n1\n3\n1\n4\n", "line 4: bad row pointer 3"},
+                    {"1\n1\n1\n2\n2\n4\n", "line 5: column 2 in a matrix of 1"});
+}
+
+/* The fault on the last line shows if the file is read on. */
+Test(formats, too_many_entries_are_refused_where_they_are_declared)
+{
+    ASSERT_REFUSALS(
+        {SYMMETRIC "3 3 3000000000\n1 1 1\n1 x\n", "line 2: too many entries"},
+        {ARRAY "60000 60000\n1\n1 x\n", "line 2: too many entries"},
+        {"a title\n3 1 1 1\nrsa 3 3 3000000000 0\n1 x\n", "line 3: too many entries"},
+        {"3 3000000000\n" SAMPLE_ENTRIES "1 x\n", "line 1: too many entries"},
+        {"3\n3000000000\n1\n2\n1 x\n", "line 2: too many entries"},
+        {"# name: a\n# type: sparse matrix\n# nnz: 3000000000\n1 x\n", "line 3: too many entries"},
+        {"# name: a\n# type: matrix\n# rows: 60000\n# columns: 60000\n1 x\n", "line 4: too many"});
+}
+
+Test(formats, foreign_formats_are_named)
+{
+    assert_refused(put_bytes("a", "\0\x12\x7B\x50\0\0\0\3", 8), "PETSc binary matrix");
+    assert_refused(put_bytes("a", "\0\0\0\0\0\x12\x7B\x4E", 8), "PETSc binary vector");
+    assert_refused(put_bytes("a", "\x93NUMPY\1\0", 8), "NumPy");
+    ASSERT_REFUSALS({"1,1, 1,1,  2.0e+09\n1,2, 1,1, -5.0e+08\n", "Abaqus"},
+                    {"**\n*MATRIX,TYPE=STIFFNESS\n2.0e9,\n", "Abaqus"},
+                    {VECTOR "array real general\n1\n1\n", "the banner says vector"});
 }

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -34,6 +35,40 @@ Test(output, a_failed_write_keeps_the_old_file)
     cr_assert_str_eq(content_of("x", NULL), "old");
     glob_t found;
     cr_assert(glob(".*.part", 0, NULL, &found) == GLOB_NOMATCH);
+}
+
+/* The wait status of a process that gets the signal in the middle of a write. */
+static int interrupt_write(int signal_number, void (*action)(int))
+{
+    const pid_t process = fork();
+    if (process == 0) {
+        Output output;
+        FileError error;
+        signal(signal_number, action);
+        if (setrlimit(RLIMIT_CORE, &(struct rlimit){0}) != 0 || !open_output("x", &output, &error))
+            _exit(1);
+        fputs("new", output.file);
+        raise(signal_number);
+        _exit(!close_output(&output));
+    }
+    int status = 0;
+    cr_assert(process > 0 && waitpid(process, &status, 0) == process);
+    return status;
+}
+
+Test(output, a_signal_abandons_the_write)
+{
+    static const int signals[] = {SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGXCPU, SIGUSR1};
+    put("x", "old");
+    for (int k = 0; k < COUNT_OF(signals); k++) {
+        const int status = interrupt_write(signals[k], SIG_DFL);
+        cr_assert(WIFSIGNALED(status) && WTERMSIG(status) == signals[k]);
+        cr_assert_str_eq(content_of("x", NULL), "old");
+        glob_t found;
+        cr_assert(glob(".*.part", 0, NULL, &found) == GLOB_NOMATCH);
+    }
+    cr_assert_eq(interrupt_write(SIGHUP, SIG_IGN), 0);
+    cr_assert_str_eq(content_of("x", NULL), "new");
 }
 
 Test(output, a_link_and_its_permissions_stay)
