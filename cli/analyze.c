@@ -9,7 +9,7 @@ static Status analyze(const Options *options, SparseMatrix *matrix, SDSSolver **
     const double start = now_ms();
     TRY(check_file(read_pattern(report.path, matrix, &error), &error));
     report.ms.read = now_ms() - start;
-    TRY(create_solver(options, matrix, SDS_HOST, (Refinement){0}, solver));
+    TRY(create_solver(options, matrix, SDS_HOST, solver));
     TRY(analyze_pattern(options, matrix, *solver, &report));
     TRY(describe_analysis(*solver, &report));
     TRY(describe_tuning(*solver, &report));

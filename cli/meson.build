@@ -1,5 +1,5 @@
 # Each of these includes only from its own folder and from those below it:
-#   main.c      runs a command: analyze.c, bench.c, help.c, solve/, profile/ or tune/
+#   main.c      runs a command: analyze.c, bench.c, help.c, solve.c, profile/ or tune/
 #   timing/     a system in the back end's memory, and the clocks that time it
 #   system/     A x = b on the host, and the steps with a solver that every command takes
 #   arguments/  the command line
@@ -9,12 +9,12 @@
 subdir('files')
 
 cli_sources = files(
-  'analyze.c', 'bench.c', 'help.c',
+  'analyze.c', 'bench.c', 'help.c', 'solve.c',
   'arguments/options.c', 'arguments/parse.c', 'arguments/paths.c',
   'output/json.c', 'output/messages.c', 'output/report.c', 'output/report_json.c', 'output/words.c',
-  'system/accuracy.c', 'system/session.c', 'system/signs.c', 'system/system.c',
-  'timing/benchmark.c', 'timing/fixture.c', 'timing/stage_host.c',
-  'solve/escalate.c', 'solve/inertia.c', 'solve/solve.c',
+  'system/session.c', 'system/system.c',
+  'timing/accuracy.c', 'timing/benchmark.c', 'timing/fixture.c', 'timing/signs.c',
+  'timing/stage_host.c',
   'profile/command.c', 'profile/json.c', 'profile/limit.c', 'profile/summary.c', 'profile/text.c',
   'profile/trace.c', 'profile/ceilings/cpu.c', 'profile/picture/fronts.c',
   'profile/picture/pattern.c', 'profile/picture/picture.c', 'profile/picture/raster.c',

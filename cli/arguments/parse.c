@@ -6,6 +6,7 @@
 #include <strings.h>
 
 enum { DEFAULT_REPEAT = 10, DEFAULT_BUDGET = 60, DEFAULT_MIN_GAIN = 3 };
+static const SDSStructure NO_STRUCTURE = SDS_INDEFINITE + 1;
 enum { MOST_REPEATS = 1000000, MOST_RHS = 65536, MOST_SECONDS = 1000000, MOST_GAIN = 99 };
 
 static void *field_of(Options *options, const Flag *flag)
@@ -70,7 +71,7 @@ const Flag flags[] = {
     {"rhs", "FILE", FACTORING,
      "right-hand sides, for all matrices or once for each (default: A times ones)",
      .kind = FLAG_RHS},
-    {"structure", "spd|symmetric", ANY, "Cholesky, or LDL' (default: symmetric)",
+    {"structure", "spd|symmetric|indefinite", ANY, "(default: indefinite; for timing, symmetric)",
      SETS(FLAG_CHOICE, structure)},
     {"signs", "FILE", FACTORING, "+1 for each primal row, -1 for each dual one (default: inferred)",
      SETS(FLAG_INPUT, signs)},
@@ -234,7 +235,7 @@ static Status take_words(int argc, char **argv, Options *options)
 
 Status parse_options(int argc, char **argv, Options *options)
 {
-    *options = (Options){.structure = SDS_SYMMETRIC,
+    *options = (Options){.structure = NO_STRUCTURE,
                          .precision = SDS_FLOAT64,
                          .repeat = DEFAULT_REPEAT,
                          .budget = DEFAULT_BUDGET,
@@ -243,5 +244,8 @@ Status parse_options(int argc, char **argv, Options *options)
     TRY(ALLOCATE(options->rhs, argc));
     TRY(ALLOCATE(options->inputs, argc));
     TRY(ALLOCATE(options->settings, argc));
-    return take_words(argc, argv, options);
+    TRY(take_words(argc, argv, options));
+    if (options->verb && options->structure == NO_STRUCTURE)
+        options->structure = options->verb->command & TIMING ? SDS_SYMMETRIC : SDS_INDEFINITE;
+    return STATUS_OK;
 }

@@ -55,49 +55,36 @@ static void print_tuning(const Report *report)
     print_paragraph("tuning", text);
 }
 
-static void print_method(const char *label, const Report *report, const Attempt *attempt)
+static void print_method(const Report *report, const Answer *answer)
 {
-    const Words ordering =
-        attempt->ordering ? phrase("ordering %s, ", attempt->ordering) : (Words){0};
-    print_row(label, "%s%s", ordering.text, attempt->scaling ? "scaled, " : "");
-    if (!is_perturbed(attempt))
+    print_row(report->accepted ? "used" : "tried", "%s", answer->scaling ? "scaled, " : "");
+    if (answer->pivoted)
+        printf("pivoting on the host, %s", counted(answer->delays, "delay").text);
+    else if (!is_perturbed(answer))
         printf("unperturbed");
-    if (attempt->static_shift != 0)
-        printf("shift %g%s", attempt->static_shift, attempt->pivot_epsilon != 0 ? ", " : "");
-    if (attempt->pivot_epsilon != 0)
-        printf("%s below %g replaced", counted(attempt->npivots, "pivot").text,
-               attempt->pivot_epsilon);
-    if (is_perturbed(attempt) && report->signs)
+    if (answer->static_shift != 0)
+        printf("shift %g%s", answer->static_shift, answer->pivot_epsilon != 0 ? ", " : "");
+    if (answer->pivot_epsilon != 0)
+        printf("%s below %g replaced", counted(answer->npivots, "pivot").text,
+               answer->pivot_epsilon);
+    if (is_perturbed(answer) && report->signs)
         printf(" (signs %s)", report->signs);
+    if (answer->info != 0)
+        printf(": the pivot of column %" PRId64 " failed", answer->info);
+    putchar('\n');
 }
 
-static void print_attempts(const Report *report)
+static void print_answer(const Report *report, const Answer *result)
 {
-    for (int32_t k = 0; k < report->attempt_count; k++) {
-        const Attempt *attempt = &report->attempts[k];
-        const bool used = attempt == report->result && report->accepted;
-        print_method(used ? "used" : "tried", report, attempt);
-        if (attempt->info != 0)
-            printf(": the pivot of column %" PRId64 " failed", attempt->info);
-        else if (!used)
-            printf(": backward error %.1e%s", attempt->backward_error,
-                   attempt->trust == INERTIA_DOUBTFUL     ? ", inertia in doubt"
-                   : attempt->trust == INERTIA_BORDERLINE ? ", inertia borderline"
-                                                          : "");
-        putchar('\n');
-    }
-}
-
-static void print_result(const Report *report, const Attempt *result)
-{
-    static const char *const remarks[] = {[INERTIA_UNCHECKED] = " (not checked)",
-                                          [INERTIA_CONFIRMED] = "",
-                                          [INERTIA_BORDERLINE] =
-                                              " (borderline: A is within rounding of singular)",
-                                          [INERTIA_DOUBTFUL] = " (in doubt)"};
+    print_method(report, result);
+    if (result->info != 0)
+        return;
     print_row("inertia", "%s positive, %s negative, %s zero%s\n",
               grouped(result->inertia.positive).text, grouped(result->inertia.negative).text,
-              grouped(result->inertia.zero).text, remarks[result->trust]);
+              grouped(result->inertia.zero).text,
+              inertia_is(result, "unchecked")    ? " (not checked)"
+              : inertia_is(result, "borderline") ? " (borderline: A is within rounding of singular)"
+                                                 : "");
     print_row("backward error", "%.1e after %s", result->backward_error,
               counted(result->refinement_steps, "refinement step").text);
     if (report->repeat > 0)
@@ -136,11 +123,10 @@ static void print_text(const Report *report)
     putchar('\n');
     if (!isnan(report->ms.analysis))
         print_analysis(report);
-    print_attempts(report);
-    if (!report->result)
+    if (report->factored)
+        print_answer(report, &report->answer);
+    else
         print_tuning(report);
-    else if (report->accepted)
-        print_result(report, report->result);
     print_times(report);
 }
 

@@ -28,39 +28,35 @@ void add_tuning(Json *json, const SDSTuning *tuning)
     json_close(json, '}');
 }
 
-static void add_attempt(Json *json, const Attempt *attempt)
+static void add_answer(Json *json, const Answer *answer)
 {
-    static const char *const checks[] = {[INERTIA_UNCHECKED] = "unchecked",
-                                         [INERTIA_CONFIRMED] = "confirmed",
-                                         [INERTIA_BORDERLINE] = "borderline",
-                                         [INERTIA_DOUBTFUL] = "doubtful"};
-    json_boolean(json, "scaling", attempt->scaling);
-    json_number(json, "static_shift", attempt->static_shift);
-    json_number(json, "pivot_epsilon", attempt->pivot_epsilon);
-    json_integer(json, "info", attempt->info);
-    json_integer(json, "npivots", attempt->npivots);
+    json_boolean(json, "scaling", answer->scaling);
+    json_number(json, "static_shift", answer->static_shift);
+    json_number(json, "pivot_epsilon", answer->pivot_epsilon);
+    json_boolean(json, "pivoted", answer->pivoted);
+    json_integer(json, "ndelays", answer->delays);
+    json_integer(json, "info", answer->info);
+    json_integer(json, "npivots", answer->npivots);
     json_open(json, "inertia", '{');
-    json_integer(json, "positive", attempt->inertia.positive);
-    json_integer(json, "negative", attempt->inertia.negative);
-    json_integer(json, "zero", attempt->inertia.zero);
+    json_integer(json, "positive", answer->inertia.positive);
+    json_integer(json, "negative", answer->inertia.negative);
+    json_integer(json, "zero", answer->inertia.zero);
     json_close(json, '}');
-    if (attempt->info != 0)
+    if (answer->info != 0)
         return;
-    json_text(json, "inertia_check", checks[attempt->trust]);
-    json_number(json, "backward_error", attempt->backward_error);
-    json_integer(json, "ir_steps_taken", attempt->refinement_steps);
+    json_text(json, "inertia_check", answer->inertia_check);
+    json_number(json, "backward_error", answer->backward_error);
+    json_integer(json, "ir_steps_taken", answer->refinement_steps);
 }
 
+/* Released programs look for this list where a factor needed a remedy. */
 static void add_attempts(Json *json, const Report *report)
 {
     json_open(json, "attempts", '[');
-    for (int32_t k = 0; k < report->attempt_count; k++) {
-        json_open(json, NULL, '{');
-        const Attempt *attempt = &report->attempts[k];
-        json_text(json, "ordering", attempt->ordering ? attempt->ordering : report->ordering);
-        add_attempt(json, attempt);
-        json_close(json, '}');
-    }
+    json_open(json, NULL, '{');
+    json_text(json, "ordering", report->ordering);
+    add_answer(json, &report->answer);
+    json_close(json, '}');
     json_close(json, ']');
 }
 
@@ -73,14 +69,14 @@ static void add_time(Json *json, const char *key, double ms)
 void add_report(Json *json, const Report *report)
 {
     add_analysis(json, report);
-    if (report->result) {
+    if (report->factored) {
         json_boolean(json, "solved", report->accepted);
-        add_attempt(json, report->result);
+        add_answer(json, &report->answer);
     }
-    if (report->result && report->repeat > 0) {
+    if (report->repeat > 0) {
         json_integer(json, "repeat", report->repeat);
         json_integer(json, "nrhs", report->nrhs);
-        json_number(json, "unrefined_error", report->result->unrefined_error);
+        json_number(json, "unrefined_error", report->answer.unrefined_error);
     }
     json_open(json, "time_ms", '{');
     add_time(json, "read", report->ms.read);
@@ -91,7 +87,8 @@ void add_report(Json *json, const Report *report)
     add_time(json, "refactorization", report->ms.refactorization);
     add_time(json, "solve", report->ms.solve);
     json_close(json, '}');
-    if (report->attempt_count > 1)
+    const Answer *answer = &report->answer;
+    if (!inertia_is(answer, "unchecked") && (answer->pivoted || answer->static_shift != 0))
         add_attempts(json, report);
     if (report->tuning.size > 0)
         add_tuning(json, &report->tuning);

@@ -4,32 +4,28 @@
 #include <math.h>
 #include <sds/sds.h>
 #include <stdbool.h>
+#include <string.h>
 
-enum { MOST_ATTEMPTS = 12 };
-
-typedef enum {
-    INERTIA_UNCHECKED,
-    INERTIA_CONFIRMED,  /* it is A's */
-    INERTIA_BORDERLINE, /* it is that of a matrix within rounding of A, which is near singular */
-    INERTIA_DOUBTFUL
-} InertiaTrust;
-
-/* One factorization, with its solve. */
+/* A factorization, with its solve. */
 typedef struct {
-    const char *ordering; /* NULL unless the pattern was analysed again for it */
-    bool scaling;
+    bool scaling, pivoted;
     double static_shift, pivot_epsilon;
-    int64_t info, npivots;
+    int64_t info, npivots, delays;
     SDSInertia inertia;
-    InertiaTrust trust;
+    char inertia_check[16];
     double backward_error; /* only if info is 0 */
     int64_t refinement_steps;
     double unrefined_error; /* of the solve that is timed, over every column */
-} Attempt;
+} Answer;
 
-static inline bool is_perturbed(const Attempt *attempt)
+static inline bool is_perturbed(const Answer *answer)
 {
-    return attempt->static_shift != 0 || attempt->pivot_epsilon != 0;
+    return answer->static_shift != 0 || answer->pivot_epsilon != 0;
+}
+
+static inline bool inertia_is(const Answer *answer, const char *check)
+{
+    return strcmp(answer->inertia_check, check) == 0;
 }
 
 /* In milliseconds; NAN for what was not done. */
@@ -47,11 +43,9 @@ typedef struct {
     double flops;
     SDSTuning tuning;  /* as the solver resolved it; left out where its size is 0 */
     const char *signs; /* "given" or "inferred", where a shift used them */
-    Attempt attempts[MOST_ATTEMPTS];
-    int32_t attempt_count;
-    const Attempt *result; /* one of them; NULL for an analysis alone */
-    bool accepted;         /* the result may be believed */
-    bool reordered;        /* the solver no longer has the ordering above */
+    bool factored; /* so there is an answer */
+    bool accepted; /* it may be believed */
+    Answer answer;
     int32_t repeat, nrhs;  /* bench: the times are medians of `repeat` */
     Times ms;
 } Report;

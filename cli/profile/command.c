@@ -54,7 +54,7 @@ static Status gather(const Benchmark *bench, Profile *profile)
 static Status run(const Options *options, Benchmark *bench, Profile *profile)
 {
     TRY(run_benchmark(options, bench));
-    if (bench->report.result->info != 0) {
+    if (bench->report.answer.info != 0) {
         print_report(&bench->report, options->json);
         return judge_benchmark(bench);
     }

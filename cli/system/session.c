@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/knobs.h"
-#include "system/signs.h"
 
 double acceptable_error(SDSType precision)
 {
@@ -31,18 +30,6 @@ Status set_number(SDSSolver *solver, const char *name, double value)
     return check_library(sds_set_param(solver, name, SDS_FLOAT64, &value, 1));
 }
 
-Status get_refinement(SDSSolver *solver, Refinement *refinement)
-{
-    TRY(get_integer(solver, "ir_n_steps", &refinement->steps));
-    return get_number(solver, "ir_tol", &refinement->tolerance);
-}
-
-Status set_refinement(SDSSolver *solver, Refinement refinement)
-{
-    TRY(set_number(solver, "ir_tol", refinement.tolerance));
-    return set_number(solver, "ir_n_steps", (double)refinement.steps);
-}
-
 Status get_knobs(SDSSolver *solver, SDSTuning *tuning)
 {
     tuning->size = sizeof *tuning;
@@ -64,7 +51,7 @@ Status set_knobs(SDSSolver *solver, const SDSTuning *tuning)
 }
 
 Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemory value_memory,
-                     Refinement refinement, SDSSolver **solver)
+                     SDSSolver **solver)
 {
     const SDSMatrix pattern = {.size = sizeof pattern,
                                .n = matrix->n,
@@ -79,7 +66,6 @@ Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemo
                                .value_memory = value_memory};
     TRY(check_library(sds_create(&pattern, options->structure, options->backend,
                                  &options->loaded_tuning, solver)));
-    TRY(set_refinement(*solver, refinement));
     for (int32_t k = 0; k < options->setting_count; k++) {
         const Setting *setting = &options->settings[k];
         TRY(check_library(sds_set_param(*solver, setting->name, SDS_TEXT, setting->value, 1)));
@@ -148,40 +134,36 @@ Status describe_tuning(const SDSSolver *solver, Report *report)
     return check_library(sds_resolve_tuning(solver, &report->tuning));
 }
 
-/* The deltas change A itself, so they never rest on a guess. */
 Status exchange_signs(SDSSolver *solver, System *system, Report *report)
 {
     TRY(get_number(solver, "delta_w", &system->delta_w));
     TRY(get_number(solver, "delta_c", &system->delta_c));
-    if (system->signs_given) {
-        report->signs = "given";
-    } else if (system->delta_c != 0) {
+    if (!system->signs_given && system->delta_c != 0)
         return complain(STATUS_INPUT, "delta_c needs --signs, to tell which rows are dual");
-    } else if (system->delta_w == 0) {
-        infer_signs(&system->matrix, system->signs);
-        report->signs = "inferred";
-    }
+    report->signs = system->signs_given ? "given" : "inferred";
     return check_library(
         sds_set_param(solver, "pivot_sign", SDS_INT32, system->signs, system->matrix.n));
 }
 
-Status describe_factor(SDSSolver *solver, Attempt *attempt)
+Status describe_factor(SDSSolver *solver, Answer *answer)
 {
-    int64_t scaling = 0;
+    int64_t checked = 0, scaling = 0, pivoted = 0;
+    TRY(get_integer(solver, "checked", &checked));
     TRY(get_integer(solver, "scaling", &scaling));
-    attempt->scaling = scaling != 0;
-    TRY(get_number(solver, "static_shift", &attempt->static_shift));
-    TRY(get_number(solver, "pivot_epsilon", &attempt->pivot_epsilon));
-    TRY(check_library(sds_get_info(solver, &attempt->info)));
-    TRY(get_integer(solver, "npivots", &attempt->npivots));
-    attempt->inertia.size = sizeof attempt->inertia;
-    return check_library(sds_get_inertia(solver, &attempt->inertia));
+    TRY(get_integer(solver, "pivoted", &pivoted));
+    *answer = (Answer){checked || scaling, pivoted, .inertia.size = sizeof answer->inertia};
+    TRY(get_number(solver, "shift_used", &answer->static_shift));
+    if (!pivoted)
+        TRY(get_number(solver, "pivot_epsilon", &answer->pivot_epsilon));
+    TRY(check_library(sds_get_info(solver, &answer->info)));
+    TRY(get_integer(solver, "npivots", &answer->npivots));
+    TRY(get_integer(solver, "ndelays", &answer->delays));
+    TRY(get_text(solver, "inertia_check", answer->inertia_check, sizeof answer->inertia_check));
+    return check_library(sds_get_inertia(solver, &answer->inertia));
 }
 
-Status solve_refined(SDSSolver *solver, void *x, const void *b, int32_t count, Attempt *attempt)
+Status describe_solve(SDSSolver *solver, Answer *answer)
 {
-    const SDSStatus status = sds_solve(solver, x, b, count, 0, 0);
-    if (status != SDS_ERROR_INACCURATE)
-        TRY(check_library(status));
-    return get_integer(solver, "ir_steps_taken", &attempt->refinement_steps);
+    TRY(get_number(solver, "backward_error", &answer->backward_error));
+    return get_integer(solver, "ir_steps_taken", &answer->refinement_steps);
 }

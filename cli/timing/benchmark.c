@@ -25,16 +25,16 @@ Status run_benchmark(const Options *options, Benchmark *bench)
     *bench = (Benchmark){.report = empty_report(options->matrices[0])};
     TimingFixture *fixture = &bench->fixture;
     Report *report = &bench->report;
-    Attempt *attempt = &report->attempts[report->attempt_count++];
-    report->result = attempt;
+    Answer *answer = &report->answer;
+    report->factored = true;
     TRY(prepare(options, bench));
     for (int32_t round = 0; round <= options->repeat; round++) {
         const SDSPhase phase = round == 0 ? SDS_PHASE_FACTORIZATION : SDS_PHASE_REFACTORIZATION;
         TRY(stage_values(fixture, options->repeat - round));
         TRY(time_phase(fixture, bench->solver, phase, &bench->factor_ms[round]));
         report->ms.factorization = bench->factor_ms[0];
-        TRY(describe_factor(bench->solver, attempt));
-        if (attempt->info != 0)
+        TRY(describe_factor(bench->solver, answer));
+        if (answer->info != 0)
             return STATUS_OK;
         TRY(time_phase(fixture, bench->solver, SDS_PHASE_SOLVE, &bench->solve_ms[round]));
     }
@@ -42,24 +42,24 @@ Status run_benchmark(const Options *options, Benchmark *bench)
     report->nrhs = fixture->system.b.count;
     report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
     report->ms.solve = median(bench->solve_ms + 1, report->repeat);
-    TRY(check_answer(fixture, bench->solver, attempt));
-    report->accepted = is_right(attempt, acceptable_error(options->precision));
+    TRY(check_answer(fixture, bench->solver, answer));
+    report->accepted = is_right(answer, acceptable_error(options->precision));
     return STATUS_OK;
 }
 
 Status judge_benchmark(const Benchmark *bench)
 {
     const Report *report = &bench->report;
-    const Attempt *attempt = report->result;
+    const Answer *answer = &report->answer;
     if (report->accepted)
         return STATUS_OK;
-    if (attempt->info != 0)
+    if (answer->info != 0)
         return complain(STATUS_NUMERICAL,
                         "%s: the pivot of column %" PRId64 " failed; " NO_ESCALATION, report->path,
-                        attempt->info);
-    if (isfinite(attempt->unrefined_error))
+                        answer->info);
+    if (isfinite(answer->unrefined_error))
         return complain(STATUS_NUMERICAL, "%s: the backward error is still %.1e; " NO_ESCALATION,
-                        report->path, attempt->backward_error);
+                        report->path, answer->backward_error);
     return complain(STATUS_NUMERICAL, "%s: the timed solution is not finite", report->path);
 }
 

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "system/accuracy.h"
+#include "timing/accuracy.h"
+#include "timing/signs.h"
 
 /* A solver must be told where its values are when it is made, so an empty one is asked first. */
 static Status choose_stage(SDSBackend backend, const Stage **stage)
@@ -95,12 +96,25 @@ void close_fixture(TimingFixture *fixture)
     free_system(&fixture->system);
 }
 
+static Status set_refinement(SDSSolver *solver, double steps, double tolerance)
+{
+    TRY(set_number(solver, "ir_tol", tolerance));
+    return set_number(solver, "ir_n_steps", steps);
+}
+
+/* An unchecked shift needs the signs. The deltas change A itself, so they never rest on a guess. */
 Status create_fixture_solver(TimingFixture *fixture, Report *report, SDSSolver **solver)
 {
-    TRY(create_solver(fixture->options, &fixture->system.matrix, fixture->stage->memory,
-                      (Refinement){0}, solver));
-    TRY(set_refinement(*solver, (Refinement){0}));
-    TRY(exchange_signs(*solver, &fixture->system, report));
+    System *system = &fixture->system;
+    TRY(create_solver(fixture->options, &system->matrix, fixture->stage->memory, solver));
+    TRY(set_refinement(*solver, 0, 0));
+    TRY(exchange_signs(*solver, system, report));
+    if (!system->signs_given && system->delta_w != 0) {
+        report->signs = NULL;
+    } else if (!system->signs_given && fixture->options->structure != SDS_INDEFINITE) {
+        infer_signs(&system->matrix, system->signs);
+        TRY(exchange_signs(*solver, system, report));
+    }
     return check_library(sds_update(*solver, fixture->values));
 }
 
@@ -126,10 +140,11 @@ Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phas
     return fixture->stage->time(solver, phase, &fixture->vectors, ms);
 }
 
-/* Of the latest solve's first `count` columns. */
-static Status staged_error(const TimingFixture *fixture, int32_t count, double *error)
+/* Of the latest solve, over all its columns. */
+static Status staged_error(const TimingFixture *fixture, double *error)
 {
-    const size_t length = (size_t)fixture->system.b.n * (size_t)count;
+    const Vectors *b = &fixture->system.b;
+    const size_t length = (size_t)b->n * (size_t)b->count;
     if (fixture->narrow) {
         TRY(fixture->stage->copy(fixture->narrow, fixture->x, length * sizeof(float)));
         for (size_t k = 0; k < length; k++)
@@ -137,17 +152,18 @@ static Status staged_error(const TimingFixture *fixture, int32_t count, double *
     } else {
         TRY(fixture->stage->copy(fixture->wide, fixture->x, length * sizeof(double)));
     }
-    return backward_error(&fixture->system, fixture->wide, count, error);
+    return backward_error(&fixture->system, fixture->wide, b->count, error);
 }
 
-Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt)
+Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *answer)
 {
-    TRY(staged_error(fixture, fixture->system.b.count, &attempt->unrefined_error));
-    const double enough = acceptable_error(fixture->options->precision) / 10;
-    TRY(set_refinement(solver, (Refinement){CHECK_STEPS, enough}));
-    TRY(solve_refined(solver, fixture->x, fixture->b, 1, attempt));
-    TRY(set_refinement(solver, (Refinement){0}));
-    return staged_error(fixture, 1, &attempt->backward_error);
+    TRY(staged_error(fixture, &answer->unrefined_error));
+    TRY(set_refinement(solver, CHECK_STEPS, acceptable_error(fixture->options->precision) / 10));
+    const SDSStatus status = sds_solve(solver, fixture->x, fixture->b, 1, 0, 0);
+    if (status != SDS_ERROR_INACCURATE)
+        TRY(check_library(status));
+    TRY(describe_solve(solver, answer));
+    return set_refinement(solver, 0, 0);
 }
 
 static int compare_samples(const void *a, const void *b)

@@ -4,7 +4,7 @@
 #include "system/session.h"
 #include "timing/stage.h"
 
-#define NO_ESCALATION "only sds solve escalates; --set what it used, or try --set preset=kkt"
+#define NO_ESCALATION "try --structure indefinite, or --set preset=kkt"
 
 typedef struct {
     const Options *options;
@@ -32,10 +32,10 @@ Status stage_values(TimingFixture *fixture, int32_t variant);
 Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phase, double *ms);
 
 /* After a timed solve of variant 0: its error, and that of the first right-hand side refined. */
-Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Attempt *attempt);
+Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *answer);
 
 /* What a solver must get right before its time counts. */
-static inline bool is_right(const Attempt *answer, double acceptable)
+static inline bool is_right(const Answer *answer, double acceptable)
 {
     return answer->info == 0 && isfinite(answer->unrefined_error) &&
            answer->backward_error <= acceptable;

@@ -61,7 +61,7 @@ static Status prepare(const Workload *workload, Subject *subject, const SDSTunin
         return STATUS_OK;
     TRY(check_library(analysed));
 
-    Attempt answer = {0};
+    Answer answer = {0};
     TRY(check_library(sds_factorize(*solver)));
     TRY(describe_factor(*solver, &answer));
     if (answer.info == 0) {

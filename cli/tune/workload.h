@@ -6,7 +6,7 @@
 typedef struct {
     TimingFixture fixture;
     bool has_answer;
-    Attempt answer; /* of the first contender, which later ones must match */
+    Answer answer; /* of the first contender, which later ones must match */
 } Subject;
 
 typedef struct {
@@ -27,7 +27,7 @@ typedef struct {
 } Contender;
 
 /* Rounding alone moves an unrefined error by a digit or two, and the steps by a few. */
-static inline bool is_as_good(const Attempt *answer, const Attempt *start, double acceptable)
+static inline bool is_as_good(const Answer *answer, const Answer *start, double acceptable)
 {
     return is_right(answer, acceptable) && answer->inertia.positive == start->inertia.positive &&
            answer->inertia.negative == start->inertia.negative &&

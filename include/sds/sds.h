@@ -44,12 +44,14 @@ typedef enum {
     SDS_ERROR_FAILED_FACTOR = 7, /* a solve after a factorization whose info is not 0 */
     SDS_ERROR_INACCURATE = 8,    /* refinement missed `ir_tol`; x holds its best iterate */
     SDS_ERROR_INTERRUPTED = 9,   /* the caller's callback stopped the analysis */
-    SDS_ERROR_INTERNAL = 10      /* a fault in SDS or in a library that it calls */
+    SDS_ERROR_INTERNAL = 10,     /* a fault in SDS or in a library that it calls */
+    SDS_ERROR_SINGULAR = 11      /* a checked solve found that there is no solution; x is NaN */
 } SDSStatus;
 
 typedef enum {
-    SDS_SPD = 0,      /* Cholesky: every pivot must be positive */
-    SDS_SYMMETRIC = 1 /* LDL' without pivoting */
+    SDS_SPD = 0,       /* Cholesky: every pivot must be positive. Unchecked. */
+    SDS_SYMMETRIC = 1, /* LDL' without pivoting. Unchecked. */
+    SDS_INDEFINITE = 2 /* any symmetric matrix: checked, and with pivoting where need be */
 } SDSStructure;
 
 typedef enum { SDS_BACKEND_AUTO = 0, SDS_BACKEND_CPU = 1, SDS_BACKEND_CUDA = 2 } SDSBackend;

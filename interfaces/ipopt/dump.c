@@ -81,22 +81,23 @@ static void write_value(FILE *file, double value)
     fputs(text, file);
 }
 
-static bool dump_signs(const Dump *dump, int n, int primal_rows)
+static bool dump_signs(const Dump *dump, int n)
 {
     FILE *file = begin_file(dump, "signs", -1, "array integer general");
     if (!file)
         return fail(dump->folder);
     fprintf(file, "%d 1\n", n);
     for (int row = 0; row < n; row++)
-        fputs(row < primal_rows ? "1\n" : "-1\n", file);
+        fputs(row < dump->primal_rows ? "1\n" : "-1\n", file);
     return end_file(dump, file);
 }
 
-bool dump_matrix(Dump *dump, const Triangle *matrix, int primal_rows)
+bool dump_matrix(Dump *dump, const Triangle *matrix)
 {
     if (!dump->folder)
         return true;
     dump->awaits_rhs = true;
+    dump->primal_rows = count_primal_rows(matrix, dump->primal_rows);
     FILE *file = begin_file(dump, "K", dump->matrices++, "coordinate real symmetric");
     if (!file)
         return fail(dump->folder);
@@ -110,7 +111,7 @@ bool dump_matrix(Dump *dump, const Triangle *matrix, int primal_rows)
             write_value(file, matrix->values[k]);
         }
     }
-    return end_file(dump, file) && dump_signs(dump, n, primal_rows);
+    return end_file(dump, file) && dump_signs(dump, n);
 }
 
 bool dump_rhs(Dump *dump, int n, int count, const double *b, int ldb)

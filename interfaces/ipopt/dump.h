@@ -11,11 +11,12 @@
 typedef struct {
     char *folder; /* NULL if nothing is to be written */
     int matrices;
+    int primal_rows; /* as far as the matrices have shown */
     bool awaits_rhs;
 } Dump;
 
 bool dump_open(Dump *dump);
 void dump_close(Dump *dump);
 
-bool dump_matrix(Dump *dump, const Triangle *matrix, int primal_rows);
+bool dump_matrix(Dump *dump, const Triangle *matrix);
 bool dump_rhs(Dump *dump, int n, int count, const double *b, int ldb);

@@ -1,19 +1,13 @@
 #include "entry.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "kkt.h"
 #include "report.h"
 
-/* Ipopt's default for `ma97_u`. Anything larger is a request for more accuracy. */
-static const double ordinary_u = 1e-8;
-
 typedef struct Handle {
     KKTSystem kkt;
-    int n;
-    double first_u, last_u;
     int64_t factor_entries;
     double flops;
 
@@ -63,9 +57,9 @@ static bool analyze(Handle *handle, const Triangle *pattern, const MA97Control *
 {
     KKTSystem *kkt = &handle->kkt;
     return kkt_analyze(kkt, pattern, ordering_name(control), control->print_level > 0) &&
-           succeeded(sds_get_param(kkt->factor.solver, "lu_nnz", SDS_INT64, &handle->factor_entries,
+           succeeded(sds_get_param(kkt->solver, "lu_nnz", SDS_INT64, &handle->factor_entries,
                                    1)) &&
-           succeeded(sds_get_param(kkt->factor.solver, "flops", SDS_FLOAT64, &handle->flops, 1));
+           succeeded(sds_get_param(kkt->solver, "flops", SDS_FLOAT64, &handle->flops, 1));
 }
 
 /* Every call fills the whole struct: Ipopt reads `num_neg` after a solve too. */
@@ -75,34 +69,16 @@ static MA97Info describe(const Handle *handle, MA97Flag flag)
         return (MA97Info){.flag = flag};
     return (MA97Info){
         .flag = flag,
-        .rank = flag == MA97_SINGULAR ? handle->n - 1 : handle->n,
+        .rank = flag == MA97_SINGULAR ? handle->kkt.n - 1 : handle->kkt.n,
         .factor_entries = handle->factor_entries,
         .flops = (long)handle->flops,
-        .num_neg = handle->kkt.factor.negative,
+        .num_neg = handle->kkt.negative,
     };
-}
-
-static KKTRequest read_request(Handle *handle, double u)
-{
-    const bool raised = u > handle->last_u;
-    handle->last_u = u;
-    if (raised)
-        return KKT_AGAIN;
-    return u > ordinary_u || u > handle->first_u ? KKT_CAREFUL : KKT_ORDINARY;
-}
-
-/* The checks meet NaN and infinity, which must not trap. Returns the environment to restore. */
-static fenv_t use_default_environment(void)
-{
-    fenv_t hosts;
-    (void)fegetenv(&hosts);
-    (void)fesetenv(FE_DFL_ENV);
-    return hosts;
 }
 
 void ma97_default_control_d(MA97Control *control)
 {
-    *control = (MA97Control){.ordering = MA97_AUTOMATIC, .u = ordinary_u};
+    *control = (MA97Control){.ordering = MA97_AUTOMATIC, .u = 1e-8};
 }
 
 void ma97_analyse_d(int check, int n, const int *starts, const int *columns, const double *values,
@@ -119,7 +95,7 @@ void ma97_analyse_d(int check, int n, const int *starts, const int *columns, con
         return;
     }
     *handle = (Handle){
-        .n = n, .first_u = control->u, .last_u = control->u, .slot = analysis, .owner = control};
+        .slot = analysis, .owner = control};
     enlist(handle);
 
     const Triangle pattern = {n, control->base != 0, starts, columns, NULL};
@@ -146,10 +122,8 @@ void ma97_factor_d(int matrix_type, const int *starts, const int *columns, const
         return;
     }
 
-    const Triangle matrix = {handle->n, control->base != 0, starts, columns, values};
-    const fenv_t hosts = use_default_environment();
-    KKTResult result = kkt_factor(&handle->kkt, &matrix, read_request(handle, control->u));
-    (void)fesetenv(&hosts);
+    const Triangle matrix = {handle->kkt.n, control->base != 0, starts, columns, values};
+    const KKTResult result = kkt_factor(&handle->kkt, &matrix);
     if (result == KKT_FACTORED)
         *factor = handle;
     *info = describe(handle, flags[result]);
@@ -161,14 +135,12 @@ void ma97_solve_d(int job, int count, double *x, int ldx, void **analysis, void 
     (void)control;
     Handle *handle = *analysis;
     bool solved = false;
-    const fenv_t hosts = use_default_environment();
     if (job != 0)
         report("only whole solves (job 0) are supported, not job %d", job);
     else if (!handle || *factor != handle)
         report("no successful factorization came before the solve");
     else
         solved = kkt_solve(&handle->kkt, x, count, ldx);
-    (void)fesetenv(&hosts);
     *info = describe(handle, solved ? MA97_FINE : MA97_FATAL);
 }
 

@@ -1,158 +1,110 @@
-/* A shift makes the factorization exist, but swamps whatever in the matrix is smaller. A small
- * one lets rounding do the same. Refinement against the true matrix tells which shift suits, so
- * each step is refined, and a miss starts a search through the other shifts. */
 #include "kkt.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "options.h"
 #include "report.h"
-#include "residual.h"
 
-/* Backward errors. The first and last are Ipopt's own bounds for a good solution and for a singular
- * matrix. Refinement aims at the second on request, and where the need for a tiny shift shows
- * that a small residual can hide a large error. */
-static const double good_error = 1e-10;
-static const double careful_error = 1e-13;
-static const double singular_error = 1e-5;
-enum { TINY_SHIFT_LEVEL = 2 };
+static bool create_solver(KKTSystem *kkt, const Triangle *pattern)
+{
+    const SDSMatrix matrix = {
+        .size = sizeof matrix,
+        .n = pattern->n,
+        .nnz = pattern->n > 0 ? pattern->starts[pattern->n] - pattern->base : 0,
+        .rows = pattern->starts,
+        .columns = pattern->columns,
+        .format = SDS_CSR,
+        .view = SDS_UPPER,
+        .index_type = SDS_INT32,
+        .value_type = SDS_FLOAT64,
+        .base = pattern->base,
+    };
+    SDSBackend backend;
+    return read_backend_option(&backend) &&
+           succeeded(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &kkt->solver));
+}
 
-/* A right-hand side under this share of an earlier one is the residual of Ipopt's own refinement,
- * whose result Ipopt measures. It gets a bare solve. */
-static const double correction_share = 1e-6;
+typedef struct {
+    char text[256];
+} Result;
+
+/* For the log. It is empty if it cannot be read. */
+static Result result(const KKTSystem *kkt, const char *name)
+{
+    Result value = {""};
+    (void)sds_get_param(kkt->solver, name, SDS_TEXT, value.text, sizeof value.text);
+    return value;
+}
 
 bool kkt_analyze(KKTSystem *kkt, const Triangle *pattern, const char *ordering, bool verbose)
 {
-    *kkt = (KKTSystem){0};
-    if (!factor_analyze(&kkt->factor, pattern, ordering, verbose))
+    *kkt = (KKTSystem){.n = pattern->n, .verbose = verbose};
+    if (!create_solver(kkt, pattern) ||
+        !succeeded(sds_set_param(kkt->solver, "reordering_alg", SDS_TEXT, ordering, 0)) ||
+        !apply_options(kkt->solver) || !succeeded(sds_analyze(kkt->solver)))
         return false;
-    kkt->rhs = allocate_vectors(3, pattern->n);
-    if (!kkt->rhs)
-        return false;
-    kkt->x = kkt->rhs + pattern->n;
-    kkt->trial = kkt->x + pattern->n;
+    if (verbose)
+        report("SDS %s on %s (%s): order %d, %s entries in the factor", sds_version(),
+               result(kkt, "backend").text, result(kkt, "device").text, kkt->n,
+               result(kkt, "lu_nnz").text);
+    if (strcmp(result(kkt, "metis_mode").text, "shared") == 0)
+        report("METIS could not be isolated, so the ordering may differ from usual");
     return dump_open(&kkt->dump);
 }
 
 void kkt_free(KKTSystem *kkt)
 {
-    factor_free(&kkt->factor);
+    sds_destroy(kkt->solver);
     dump_close(&kkt->dump);
-    free(kkt->rhs);
 }
 
-/* Solves for kkt->rhs with the current factor. */
-static bool attempt(KKTSystem *kkt, double *x, double *error)
+KKTResult kkt_factor(KKTSystem *kkt, const Triangle *matrix)
 {
-    Factor *f = &kkt->factor;
-    const double aim = kkt->careful || f->level >= TINY_SHIFT_LEVEL ? careful_error : good_error;
-    *error = INFINITY;
-    return f->broken || factor_solve(f, x, kkt->rhs, aim, kkt->careful, error);
-}
-
-/* Tries the other shifts until one solves for kkt->rhs well. `error` and kkt->x come from the
- * current factor, and end as those of the best one, which becomes current.
- *
- * Once Ipopt has been told an inertia, a factor with another may not serve: its step could lead to
- * a saddle point. But if it solves well, its inertia is the true one, and goes to the next
- * matrix. */
-static bool search_shifts(KKTSystem *kkt, bool inertia_told, double *error)
-{
-    Factor *f = &kkt->factor;
-    const int first = f->level;
-    const int negative = f->negative;
-    int best = first;
-    for (int level = 0; *error > good_error && level < SHIFT_LEVELS; level++) {
-        double trial_error;
-        if (level == first)
-            continue;
-        if (!factor_compute(f, level) || !attempt(kkt, kkt->trial, &trial_error))
-            return false;
-        if (f->broken && level > 0)
-            break;
-
-        if (inertia_told && f->negative != negative) {
-            if (trial_error <= good_error) {
-                kkt->level = level;
-                break;
-            }
-        } else if (trial_error < *error) {
-            *error = trial_error;
-            kkt->level = best = level;
-            memcpy(kkt->x, kkt->trial, f->matrix.n * sizeof *kkt->x);
-        }
-    }
-    return f->level == best || factor_compute(f, best);
-}
-
-/* An inertia that Ipopt accepts is tested by the solve that follows. Others get no solve. */
-static bool inertia_in_doubt(const KKTSystem *kkt)
-{
-    const Factor *f = &kkt->factor;
-    const bool rejected = f->broken || f->negative != f->matrix.n - f->primal_rows;
-    return kkt->met_singular || (rejected && f->level > 0);
-}
-
-KKTResult kkt_factor(KKTSystem *kkt, const Triangle *matrix, KKTRequest request)
-{
-    Factor *f = &kkt->factor;
-    kkt->careful = request != KKT_ORDINARY;
-    kkt->searched = false;
-    kkt->largest_rhs = 0;
-    if (!factor_update(f, matrix) || !dump_matrix(&kkt->dump, matrix, f->primal_rows) ||
-        !factor_compute(f, request == KKT_AGAIN ? f->level : kkt->level))
+    SDSInertia inertia = {.size = sizeof inertia};
+    if (!dump_matrix(&kkt->dump, matrix) || !succeeded(sds_update(kkt->solver, matrix->values)) ||
+        !succeeded(sds_refactorize(kkt->solver)) ||
+        !succeeded(sds_get_inertia(kkt->solver, &inertia)))
         return KKT_FAILED;
-
-    /* Only here can Ipopt be told of a singular matrix or of another inertia, so a doubt is settled
-     * here, with the last right-hand side. */
-    double error = 0;
-    if (request != KKT_AGAIN && inertia_in_doubt(kkt) &&
-        !(attempt(kkt, kkt->x, &error) && search_shifts(kkt, false, &error)))
-        return KKT_FAILED;
-    return f->broken || error > singular_error ? KKT_SINGULAR : KKT_FACTORED;
+    kkt->negative = (int)inertia.negative;
+    if (kkt->verbose)
+        report("pivoted %s, shift %s: %d negative and %d zero eigenvalues, %s",
+               result(kkt, "pivoted").text, result(kkt, "shift_used").text, kkt->negative,
+               (int)inertia.zero, result(kkt, "inertia_check").text);
+    return inertia.zero > 0 ? KKT_SINGULAR : KKT_FACTORED;
 }
 
-static void note_singular(KKTSystem *kkt, double error)
+static void fill(double *x, int n, double value)
 {
-    if (!kkt->met_singular)
-        report("a system is singular or nearly so (backward error %.1e); Ipopt's own residual test "
-               "decides on such steps",
-               error);
-    kkt->met_singular = true;
+    for (int i = 0; i < n; i++)
+        x[i] = value;
 }
 
+/* Any error from a solve would end Ipopt's run, but Ipopt can recover from a step that fails its
+ * own residual test. A zero step does so. */
 static bool solve_column(KKTSystem *kkt, double *x)
 {
-    const int n = kkt->factor.matrix.n;
-    const double size = largest_magnitude(x, n);
-    if (size == INFINITY) {
-        for (int i = 0; i < n; i++)
-            x[i] = NAN;
+    const SDSStatus status = sds_solve(kkt->solver, x, x, 1, 0, 0);
+    if (status == SDS_ERROR_ARGUMENT) { /* The right-hand side is not finite. */
+        fill(x, kkt->n, NAN);
         return true;
     }
-    if (size <= correction_share * kkt->largest_rhs)
-        return factor_apply(&kkt->factor, x, x);
-
-    kkt->largest_rhs = fmax(kkt->largest_rhs, size);
-    memcpy(kkt->rhs, x, n * sizeof *x);
-    double error;
-    if (!attempt(kkt, kkt->x, &error))
+    if (status != SDS_ERROR_INACCURATE && status != SDS_ERROR_SINGULAR && !succeeded(status))
         return false;
-    if (error > good_error && !kkt->searched) {
-        kkt->searched = true;
-        if (!search_shifts(kkt, true, &error))
-            return false;
-    }
-    if (error > singular_error)
-        note_singular(kkt, error);
-    memcpy(x, kkt->x, n * sizeof *x);
+    if (status == SDS_ERROR_SINGULAR)
+        fill(x, kkt->n, 0);
+    if (status != SDS_OK && !kkt->has_warned)
+        report("%s; Ipopt's own residual test decides on such steps", sds_error_message());
+    kkt->has_warned |= status != SDS_OK;
+    if (kkt->verbose)
+        report("  error %s after %s steps, pivoted %s", result(kkt, "backward_error").text,
+               result(kkt, "ir_steps_taken").text, result(kkt, "pivoted").text);
     return true;
 }
 
 bool kkt_solve(KKTSystem *kkt, double *x, int count, int ldx)
 {
-    bool fine = dump_rhs(&kkt->dump, kkt->factor.matrix.n, count, x, ldx);
+    bool fine = dump_rhs(&kkt->dump, kkt->n, count, x, ldx);
     for (int column = 0; fine && column < count; column++)
         fine = solve_column(kkt, x + (size_t)column * ldx);
     return fine;

@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 void report(const char *format, ...)
 {
@@ -19,12 +18,4 @@ bool succeeded(SDSStatus status)
     if (status != SDS_OK)
         report("%s", sds_error_message());
     return status == SDS_OK;
-}
-
-double *allocate_vectors(int count, int n)
-{
-    double *vectors = calloc((size_t)count * n + 1, sizeof *vectors);
-    if (!vectors)
-        report("out of memory");
-    return vectors;
 }

@@ -9,6 +9,3 @@ __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 
 /* Whether a call of the library succeeded. If not, reports its message. */
 bool succeeded(SDSStatus status);
-
-/* `count` zeroed vectors of n values, to be freed as one. Reports a lack of memory. */
-double *allocate_vectors(int count, int n);

@@ -97,7 +97,8 @@ static SDSStatus make_objects(const SDSSolver *solver, Analysis *analysis)
                  .is_staged = backend->is_device && solver->value_memory == SDS_HOST};
     SDS_TRY(sds_matrix_open(&analysis->matrix, &solver->settings.perturbation));
     SDS_TRY(open_fused_factor(&analysis->fused, &backend->fused, &analysis->work, record));
-    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, &analysis->fused.factor));
+    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, &analysis->fused.factor,
+                           &analysis->tree, on->device ? &analysis->host_budget.space : on->space));
     SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, &solver->settings),
                                  "the analysis"));
     /* Last, since an earlier factor may share the record. */
@@ -139,7 +140,7 @@ static void destroy_analysis(const SDSSolver *solver, Analysis *analysis)
         return;
     if (analysis->lasting && !is_capturing(solver))
         (void)solver->backend->space->wait(solver->settings.stream);
-    sds_pool_free(&analysis->solve.pool);
+    sds_solve_close(&analysis->solve);
     sds_pool_free(&analysis->fused.factor.pool);
     sds_pool_free(&analysis->matrix.pool);
     sds_workspace_close(&analysis->work);
@@ -177,6 +178,8 @@ static SDSStatus set_up_executor(const SDSSolver *solver, Analysis *analysis)
     sds_budget_open(&analysis->budget, backend->space,
                     backend->is_device ? solver->allocator : (SDSAllocator){0},
                     solver->settings.memory_limit);
+    sds_budget_open(&analysis->host_budget, &sds_host_space, (SDSAllocator){0},
+ solver->settings.memory_limit);
     analysis->on = (Executor){.n = solver->pattern.n,
                               .value_type = solver->value_type,
                               .tuning = tuning,

@@ -1,13 +1,15 @@
 /* The factorization, and what a graph capture asks of it. */
 #include "api/checks.h"
+#include "api/features.h"
+#include "solve/policy.h"
 
 /* A solve must know whether its factor is scaled, and the host cannot tell when a graph runs. So
  * all the factors that a graph can meet must agree. */
 static SDSStatus check_scaling(const SDSSolver *solver, bool capturing)
 {
     const FactorState *state = &solver->analysis->state;
-    const bool is_scaled = factor_of(solver)->is_scaled;
-    if (!state->ever_begun || is_scaled == (solver->settings.scaling != 0))
+    const bool is_scaled = solver->analysis->fused.factor.is_scaled;
+    if (!state->ever_begun || is_scaled == (solver->settings.scaling || solver->settings.checked))
         return SDS_OK;
     if (state->in_graph)
         return sds_fail(SDS_ERROR_STATE,
@@ -21,11 +23,27 @@ static SDSStatus check_scaling(const SDSSolver *solver, bool capturing)
     return SDS_OK;
 }
 
+static SDSStatus factorize(const SDSSolver *solver, bool capturing)
+{
+    const Settings *settings = &solver->settings;
+    SolveState *solve = &solver->analysis->solve;
+    sds_policy_reset(solve);
+    if (settings->checked) {
+        sds_update_budget(solver, solver->analysis);
+        return sds_policy_factorize(solve, settings->perturbation, solver->structure == SDS_SPD);
+    }
+    FactorJob job;
+    SDS_TRY(sds_factor_prepare(solve->fused, solve->matrix, settings->scaling, capturing, &job));
+    return solve->fused->methods->factorize(solve->fused, &job);
+}
+
 SDSStatus sds_run_factorization(SDSSolver *solver)
 {
     SDS_TRY(sds_require_analysis(solver, "the factorization"));
     Analysis *analysis = solver->analysis;
     const bool capturing = is_capturing(solver);
+    if (solver->settings.checked)
+        SDS_TRY(sds_require_no_capture(solver, "a checked factorization"));
     SDS_TRY(check_scaling(solver, capturing));
     if (analysis->matrix.is_staged)
         SDS_TRY(sds_require_no_capture(solver, "reading values from host memory"));
@@ -35,8 +53,7 @@ SDSStatus sds_run_factorization(SDSSolver *solver)
     state->in_graph |= capturing;
     state->captured |= capturing;
     state->info_is_known = false;
-    const SDSStatus status = sds_factor_compute(factor_of(solver), &analysis->matrix,
-                                                solver->settings.scaling, capturing);
+    const SDSStatus status = factorize(solver, capturing);
     state->begun = status == SDS_OK;
     return status;
 }

@@ -1,12 +1,13 @@
 #include "api/features.h"
 
 #include "api/checks.h"
+#include "solve/policy.h"
 
 Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
 {
     Footprint held = {.host = solver->pool.bytes + solver->pattern.pool.bytes +
                               solver->reordering.pool.bytes + analysis->pool.bytes +
-                              analysis->tree.pool.bytes + analysis->work.host.bytes};
+                              analysis->tree.pool.bytes + analysis->work.host.bytes + analysis->host_budget.held};
     for (PassKind kind = 0; kind < PASS_COUNT && analysis->passes[kind]; kind++)
         held.host += analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
     *(analysis->on.device ? &held.device : &held.host) +=
@@ -23,10 +24,11 @@ void sds_update_budget(const SDSSolver *solver, Analysis *analysis)
 
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
 {
-    return (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
-           (settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE : 0) |
-           (refines(settings->accuracy) ? FEATURE_ROWS | FEATURE_REFINEMENT : 0) |
-           (settings->accuracy.ir_tol > 0 ? FEATURE_KRYLOV : 0);
+    const bool checked = settings->checked;
+    return (checked ? FEATURE_CHECKS : 0) | (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
+           (checked || settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE : 0) |
+           (checked || refines(settings->accuracy) ? FEATURE_ROWS | FEATURE_REFINEMENT : 0) |
+           (checked || settings->accuracy.ir_tol > 0 ? FEATURE_KRYLOV : 0);
 }
 
 static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Feature feature)
@@ -34,7 +36,7 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
     SolveState *solve = &analysis->solve;
     switch (feature) {
     case FEATURE_FACTOR_SIGNS:
-        return sds_factor_add_signs(solve->factor);
+        return sds_factor_add_signs(solve->fused);
     case FEATURE_SIGNS:
         return sds_matrix_add_signs(solve->matrix, solver->signs);
     case FEATURE_ROWS:
@@ -42,11 +44,13 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
     case FEATURE_SCALING:
         return sds_matrix_add_scaling(solve->matrix);
     case FEATURE_FACTOR_SCALE:
-        return sds_factor_add_scale(solve->factor);
+        return sds_factor_add_scale(solve->fused);
     case FEATURE_REFINEMENT:
         return sds_refine_add_vectors(&analysis->on, &solve->pool, &solve->vectors);
-    default:
+    case FEATURE_KRYLOV:
         return sds_refine_add_krylov(&analysis->on, &solve->pool, &solve->vectors);
+    default:
+        return sds_policy_add_arrays(solve);
     }
 }
 

@@ -14,7 +14,8 @@ typedef enum {
     FEATURE_SCALING = 1 << 3,
     FEATURE_FACTOR_SCALE = 1 << 4,
     FEATURE_REFINEMENT = 1 << 5,
-    FEATURE_KRYLOV = 1 << 6
+    FEATURE_KRYLOV = 1 << 6,
+    FEATURE_CHECKS = 1 << 7
 } Feature;
 
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings);

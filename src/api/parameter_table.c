@@ -218,13 +218,56 @@ static SDSStatus read_pivot_growth(const Access *access)
     return query_diagonal(access, "reading pivot_growth", DIAGONAL_GROWTH);
 }
 
+/* Fails unless there is a factor. */
+static SDSStatus find_checks(const Access *access, const SolveState **solve)
+{
+    SDS_TRY(sds_require_factor(access->solver, access->parameter->name));
+    *solve = &access->solver->analysis->solve;
+    return SDS_OK;
+}
+
+static SDSStatus read_inertia_check(const Access *access)
+{
+    static const char *const names[] = {[INERTIA_UNCHECKED] = "unchecked",
+                                        [INERTIA_CONFIRMED] = "confirmed",
+                                        [INERTIA_BORDERLINE] = "borderline"};
+    const SolveState *solve = NULL;
+    SDS_TRY(find_checks(access, &solve));
+    return give_text(access, names[solve->checks.trust]);
+}
+
+static SDSStatus read_pivoted(const Access *access)
+{
+    const SolveState *solve = NULL;
+    SDS_TRY(find_checks(access, &solve));
+    return give_integer(access, has_pivoted(solve));
+}
+
+static SDSStatus read_pivoting(const Access *access)
+{
+    const SolveState *solve = NULL;
+    SDS_TRY(find_checks(access, &solve));
+    return has_pivoted(solve) ? give_field(access, &solve->pivoted.ldl) : give_integer(access, 0);
+}
+
+static SDSStatus read_shift_used(const Access *access)
+{
+    SDS_TRY(sds_read_outcome(access->solver, "reading shift_used", &(SDSOutcome){0}));
+    const Analysis *analysis = access->solver->analysis;
+    *(double *)access->data = 0;
+    if (has_pivoted(&analysis->solve))
+        return SDS_OK;
+    return analysis->on.space->download(access->data,
+                                        &analysis->lasting->record->applied.static_shift,
+                                        sizeof(double), analysis->on.stream);
+}
+
 static SDSStatus read_backward_error(const Access *access)
 {
     SDS_TRY(sds_read_outcome(access->solver, "reading backward_error", &(SDSOutcome){0}));
     const Analysis *analysis = access->solver->analysis;
     if (!analysis->solve.refined)
-        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a solve with ir_n_steps "
-                                         "or ir_tol set measures it");
+        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one with ir_n_steps or ir_tol set, measures it");
     return analysis->on.space->download(access->data, analysis->solve.vectors.error, sizeof(double),
                                         analysis->on.stream);
 }
@@ -254,6 +297,8 @@ const Parameter sds_parameters[] = {
      "the cudaStream_t that all later work goes to"},
     {"deterministic_mode", SDS_INT64, NUMBER(deterministic_mode, 1),
      "0 or 1; either way every run gives the same bits"},
+    {"checked", SDS_INT64, NUMBER(checked, 1),
+     "1 to check each inertia and solution, and pivot where need be, as SDS_INDEFINITE always does"},
     {"scaling", SDS_INT64, NUMBER(scaling, 1), "1 to equilibrate the matrix at each factorization"},
     {"pivot_sign", SDS_INT32, SETTING(N_VALUES, pivot_sign),
      "n expected signs for the factorization: 1 primal, -1 dual, 0 unknown"},
@@ -301,6 +346,15 @@ const Parameter sds_parameters[] = {
      "0, or the column of the first failed pivot, counted from 1"},
     {"inertia", SDS_INT64, FIELD(3, read_outcome, SDSOutcome, positive),
      "3 numbers: the positive, negative and zero pivots"},
+    {"inertia_check", SDS_TEXT, RESULT(1, read_inertia_check),
+     "confirmed, borderline if the matrix is within rounding of singular, or unchecked"},
+    {"shift_used", SDS_FLOAT64, RESULT(1, read_shift_used), "the static shift of the factor in use"},
+    {"pivoted", SDS_INT64, RESULT(1, read_pivoted),
+     "1 if a check failed, so that the factor in use is the host's, with pivoting"},
+    {"pivoted_nnz", SDS_INT64, FIELD(1, read_pivoting, PivotedLDL, entries),
+     "the entries of that factor's L, or 0"},
+    {"ndelays", SDS_INT64, FIELD(1, read_pivoting, PivotedLDL, delays),
+     "how often it passed a column up to the next front"},
     {"npivots", SDS_INT64, FIELD(1, read_outcome, SDSOutcome, npivots),
      "the pivots replaced under pivot_epsilon"},
     {"diag", SDS_FLOAT64, RESULT(N_VALUES, read_diag),

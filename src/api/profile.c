@@ -13,6 +13,9 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
                         "phase is %d; a profile is of a factorization or of a solve", (int)phase);
     SDS_TRY(sds_require_analysis(solver, "a profile"));
     SDS_TRY(sds_require_no_capture(solver, "a profile"));
+    if (solver->settings.checked || is_checked(&solver->analysis->solve))
+        return sds_fail(SDS_ERROR_NOT_SUPPORTED,
+                        "a profile is of the unchecked kernels; use SDS_SPD or SDS_SYMMETRIC");
     if (phase != SDS_PHASE_SOLVE)
         return SDS_OK;
     SDS_TRY(sds_require_size(vectors, "vectors", "SDSVectors", offsetof(SDSVectors, ldx)));

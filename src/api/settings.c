@@ -12,6 +12,9 @@ static bool same_perturbation(const Perturbation *a, const Perturbation *b)
 SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
 {
     Analysis *analysis = solver->analysis;
+    if (solver->structure == SDS_INDEFINITE && !next->checked)
+        return sds_fail(SDS_ERROR_ARGUMENT,
+                        "SDS_INDEFINITE is always checked; SDS_SYMMETRIC is the same without checks");
     if (analysis)
         SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, next),
                                      "allocating for a new setting"));
@@ -36,7 +39,7 @@ typedef struct {
  * against the growth that it allows. Cholesky has no growth, so it gets no shift. */
 static const Preset presets[] = {
     {.name = "default"},
-    {"kkt", .scaling = 1, .ir_n_steps = 20, .static_shift = {1e-8, 3e-4}, .ir_tol = {1e-14, 1e-6}},
+    {"kkt", .scaling = 1, .ir_n_steps = 30, .static_shift = {1e-8, 3e-4}, .ir_tol = {1e-14, 1e-6}},
 };
 
 enum { PRESET_COUNT = sizeof presets / sizeof *presets };

@@ -19,7 +19,7 @@ typedef struct {
     int64_t memory_limit; /* 0 for none */
     void *stream;
     int64_t deterministic_mode; /* every kernel is reproducible, so nothing reads it */
-    int64_t scaling;
+    int64_t checked, scaling;
     Perturbation perturbation;
     Accuracy accuracy;
 } Settings;
@@ -48,6 +48,7 @@ typedef struct {
     Pool pool; /* holds this struct */
     SDSTuning tuning;
     Budget budget;
+    Budget host_budget; /* on a device, for the pivoted factor: the same limit again */
     Executor on;
     LastingMemory *lasting; /* like the team, it becomes the solver's */
 

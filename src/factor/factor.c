@@ -30,24 +30,24 @@ static SDSStatus keep_signs(Factor *factor, const Matrix *matrix, bool capturing
     return SDS_OK;
 }
 
-SDSStatus sds_factor_compute(Factor *factor, const Matrix *matrix, bool scales, bool capturing)
+SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, bool capturing,
+                             FactorJob *job)
 {
     const MatrixView a = view_of(matrix);
-    FactorJob job = {.values = a.values,
-                     .sign = a.sign,
-                     .perturbation = a.shifts,
-                     .pivots = factor->pivots,
-                     .record = factor->record,
-                     .stream = factor->on->stream};
+    *job = (FactorJob){.values = a.values,
+                       .sign = a.sign,
+                       .perturbation = a.shifts,
+                       .pivots = factor->pivots,
+                       .record = factor->record,
+                       .stream = factor->on->stream};
     factor->is_scaled = scales;
     SDS_TRY(keep_signs(factor, matrix, capturing));
-    if (scales) {
-        Scaling scaling = matrix->scaling;
-        job.scale = scaling.scale = factor->scale;
-        job.values = scaling.values;
-        SDS_TRY(matrix->operations->equilibrate(factor->on, &a, &scaling));
-    }
-    return factor->methods->factorize(factor, &job);
+    if (!scales)
+        return SDS_OK;
+    Scaling scaling = matrix->scaling;
+    job->scale = scaling.scale = factor->scale;
+    job->values = scaling.values;
+    return matrix->operations->equilibrate(factor->on, &a, &scaling);
 }
 
 SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors)

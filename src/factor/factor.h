@@ -8,7 +8,7 @@
 typedef struct Factor Factor;
 
 typedef struct {
-    SDSStatus (*factorize)(Factor *factor, const FactorJob *job);
+    SDSStatus (*factorize)(Factor *factor, const FactorJob *job); /* only for static pivots */
     SDSStatus (*solve)(const Factor *factor, const SolveJob *job);
 } FactorMethods;
 
@@ -30,8 +30,9 @@ struct Factor {
 SDSStatus sds_factor_add_scale(Factor *factor);
 SDSStatus sds_factor_add_signs(Factor *factor);
 
-/* Factors the values that the matrix has loaded, after equilibrating them if asked. */
-SDSStatus sds_factor_compute(Factor *factor, const Matrix *matrix, bool scales, bool capturing);
+/* Makes the job of factoring the values that the matrix has loaded, and equilibrates them if asked. */
+SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, bool capturing,
+                             FactorJob *job);
 
 /* For columns in the back end's memory, with their leading dimensions given. */
 SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors);

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const void *values; /* in the caller's layout; scaled, and duplicates summed into the first */
     const void *scale;  /* S, in the caller's numbering; NULL for the identity */
-    const int8_t *sign; /* expected signs, in the caller's numbering; NULL for all unknown */
+    const int8_t *sign; /* as sign_code gives, in the caller's numbering; NULL for all unknown */
     const Perturbation *perturbation;
     void *pivots;         /* out: D, in elimination order, valid up to a failed pivot */
     FactorRecord *record; /* out: all but solve_stalled */

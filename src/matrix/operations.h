@@ -56,13 +56,31 @@ typedef struct {
 
 typedef struct {
     const void *x, *b;
-    void *residual; /* out: b - A x */
-    /* Raised to the backward error of x, which is infinite where a number is not finite. May be
-     * NULL, which saves a pass over x. */
-    double *error;
-    void *row_size;   /* out, with `error`: what each residual is divided by there. May be NULL. */
-    double *partials; /* scratch, with `error`: PARTIAL_COUNT */
+    void *residual;       /* out: b - A x. May be NULL, with `row_size`. */
+    double settled_error; /* a row with no more error gets a residual of 0 */
+    void *row_size;       /* out: what each residual is divided by in its error */
+    double *error; /* raised to the backward error, which is infinite where a number is not finite */
+    /* Unless this is NULL, *error becomes infinite at once where *condition <= `threshold`. */
+    const double *condition;
+    double threshold;
 } ResidualJob;
+
+/* From x and its residual to a trial x, as noise.h describes. */
+typedef struct {
+    const void *x, *b, *residual, *row_size;
+    double bound; /* only rows with a larger error change their unknowns */
+    void *trial;  /* starts as a copy of x */
+} NoiseJob;
+
+typedef enum { NO_ROWS, ZERO_DIAGONALS, SMALL_DIAGONALS } ShiftedRows;
+
+/* Chooses the rows that get the static shift, and its sign in each. */
+typedef struct {
+    const void *scale; /* NULL for the identity */
+    double bound;      /* on the magnitude of their scaled diagonal */
+    int8_t *code;      /* out: as sign_code gives */
+    double *found;     /* raised to the ShiftedRows of each row */
+} ShiftJob;
 
 typedef struct {
     /* Starts the threads for operations on up to `entries` values. NULL where none are used. */
@@ -80,11 +98,22 @@ typedef struct {
                           const void *x);
     SDSStatus (*residual)(const Executor *on, const MatrixView *a, const ResidualJob *job);
 
+    SDSStatus (*clear_noise)(const Executor *on, const MatrixView *a, const NoiseJob *job);
+    SDSStatus (*solve_rows)(const Executor *on, const MatrixView *a, const NoiseJob *job);
+    /* errors[0] is x's and errors[1] the trial's. x becomes the trial if that has the lesser error,
+     * and one within `most`. Then *error is raised to x's. */
+    SDSStatus (*keep_better)(const Executor *on, void *x, const void *trial, const double *errors,
+                             double most, double *error);
+
+    SDSStatus (*place_shifts)(const Executor *on, const MatrixView *a, const ShiftJob *job);
+    /* v = S times a fixed random vector, and `units` = the diagonal of S's inverse. */
+    SDSStatus (*randomize)(const Executor *on, const void *scale, void *v, void *units);
+
     /* The sum of (u / row_size) (v / row_size) over the rows that have a size, for the host.
-     * With `row_size` NULL every size is 1. `partials` is scratch, as in a ResidualJob. */
+     * With `row_size` NULL every size is 1. `partials` is scratch for PARTIAL_COUNT. */
     SDSStatus (*dot)(const Executor *on, const void *u, const void *v, const void *row_size,
                      double *partials, double *result);
-    /* y += alpha x */
+    /* y += alpha x. With x NULL every entry of it is 1. */
     SDSStatus (*axpy)(const Executor *on, void *y, double alpha, const void *x);
 } MatrixOperations;
 

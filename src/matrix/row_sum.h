@@ -24,6 +24,11 @@ SDS_ANYWHERE double size_or_infinity(double value)
     return fabs(value) < INFINITY ? fabs(value) : INFINITY;
 }
 
+SDS_ANYWHERE double typed_value(const void *values, size_t value_bytes, int64_t k)
+{
+    return value_bytes == sizeof(float) ? ((const float *)values)[k] : ((const double *)values)[k];
+}
+
 SDS_ANYWHERE double row_shift(const MatrixView *a, int32_t row)
 {
     return callers_shift(a->shifts, a->sign ? a->sign[row] : 0);
@@ -56,25 +61,27 @@ SDS_ANYWHERE double row_residual(RowSum row, double b)
     return -row_total(&row);
 }
 
-/* The backward error of Arioli, Demmel and Duff divides a row's residual by |A||x| + |b|. Where
- * that is negligible, the row's largest entry times the largest |x| stands in for |b|. The
- * threshold uses double's epsilon for floats too, where their own would pass 1 at n = 8,400. */
-SDS_ANYWHERE double row_size(const RowSum *row, double b, double largest_x, int32_t n)
+/* The backward error of Oettli and Prager divides a row's residual by |A||x| + |b|. No change of
+ * units alters that ratio, and no other row's size enters it. The last terms allow for underflow. */
+SDS_ANYWHERE double row_size(const RowSum *row, double b, size_t value_bytes)
 {
-    const double reach = row->largest * largest_x;
-    const bool negligible =
-        row->magnitude + fabs(b) <= 1000.0 * n * DBL_EPSILON * (reach + fabs(b));
-    return row->magnitude + (negligible && reach < INFINITY ? reach : fabs(b));
+    const bool is_float = value_bytes == sizeof(float);
+    const double least = is_float ? FLT_MIN : DBL_MIN, least_x = least * (is_float ? 0x1p10 : 0x1p26);
+    return row->magnitude + fabs(b) + larger(row->largest * least_x, least);
 }
 
-SDS_ANYWHERE double row_error(double residual, double size, double largest_x)
+SDS_ANYWHERE double row_error(double residual, double size)
 {
-    if (!(size < INFINITY && largest_x < INFINITY))
-        return INFINITY;
-    return residual == 0 ? 0 : size_or_infinity(residual / size);
+    return size < INFINITY ? size_or_infinity(residual / size) : INFINITY;
+}
+
+/* What the next correction should remove. */
+SDS_ANYWHERE double unsettled_part(double residual, double error, double settled_error)
+{
+    return error <= settled_error ? 0 : residual;
 }
 
 SDS_ANYWHERE double weighted_product(double u, double v, double size)
 {
-    return size > 0 ? (u / size) * (v / size) : 0;
+    return size != 0 ? (u / size) * (v / size) : 0;
 }

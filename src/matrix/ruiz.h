@@ -41,6 +41,12 @@ SDS_ANYWHERE int32_t power_limit(size_t value_bytes)
     return (value_bytes == sizeof(float) ? FLT_MAX_EXP : DBL_MAX_EXP) / 2 - 1;
 }
 
+/* By how much a sweep lowers the power of a row whose largest scaled entry has this exponent. */
+SDS_ANYWHERE int32_t ruiz_step(int32_t largest)
+{
+    return (largest + (largest > 0)) / 2;
+}
+
 /* The two arrays of powers take turns. */
 SDS_ANYWHERE int16_t *powers_before(const Scaling *scaling, int32_t sweep)
 {
@@ -58,7 +64,7 @@ SDS_ANYWHERE bool rescale_row(const MatrixView *a, const Scaling *scaling, int32
 
     int32_t next = power;
     if (largest > LEAST_EXPONENT)
-        next -= (largest + (largest > 0)) / 2;
+        next -= ruiz_step(largest);
     next = next > limit ? limit : next < -limit ? -limit : next;
     powers_before(scaling, sweep + 1)[row] = (int16_t)next;
     scaling->settled[row] = sweep > 0 && next == power;

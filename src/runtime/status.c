@@ -35,6 +35,7 @@ const char *sds_status_name(SDSStatus status)
         [SDS_ERROR_INACCURATE] = "SDS_ERROR_INACCURATE",
         [SDS_ERROR_INTERRUPTED] = "SDS_ERROR_INTERRUPTED",
         [SDS_ERROR_INTERNAL] = "SDS_ERROR_INTERNAL",
+        [SDS_ERROR_SINGULAR] = "SDS_ERROR_SINGULAR",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown status";
 }

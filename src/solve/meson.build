@@ -1,4 +1,5 @@
-common_sources += files('refine.c', 'solve.c', 'cpu/lanes.c', 'cpu/launch.c', 'cpu/plan.c')
+common_sources += files('inertia.c', 'measure.c', 'policy.c', 'refine.c', 'solve.c',
+                        'cpu/lanes.c', 'cpu/launch.c', 'cpu/plan.c')
 cpu_kernel_sources += files('cpu/solve_kernel.c')
 cuda_host_sources += files('cuda/lanes.c', 'cuda/launch.c', 'cuda/plan.c', 'cuda/tables.c')
 cuda_kernel_sources += files('cuda/solve_kernel.cu')

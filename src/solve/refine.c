@@ -1,22 +1,34 @@
 #include "solve/refine.h"
 
-/* Plain steps go on while each leaves at most this share of the error. */
+#include "solve/measure.h"
+#include <stdlib.h>
+#include <stdio.h>
+
+/* Plain steps go on while each leaves at most this share of the error or the residual. */
 static const double PLAIN_RATE = 0.1;
 
-/* GCR gives up after IDLE_CYCLES cycles in a row that leave more than this share of it. */
+/* GCR gives up after IDLE_CYCLES cycles in a row that leave more than this share of both. */
 static const double CYCLE_RATE = 0.9;
 enum { IDLE_CYCLES = 2 };
 
 /* If x grows by more than this factor, its residual must fall by the square root of the growth. */
 static const double FREE_GROWTH = 16;
 
+/* In the norms of the search, each row's size gains this share of their root mean square. */
+static const double LEAST_WEIGHT = 1e-9;
+
 SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVectors *vectors)
 {
     const Pool before = *pool;
     vectors->b = new_vector(on, pool);
     vectors->residual = new_vector(on, pool);
-    vectors->error = sds_pool_upload(pool, &(double){INFINITY}, 1, sizeof(double), on->stream);
+    vectors->row_size = new_vector(on, pool);
+    vectors->cleared = new_vector(on, pool);
+    vectors->solved[0] = new_vector(on, pool);
+    vectors->solved[1] = new_vector(on, pool);
+    vectors->errors = sds_pool_zeros(pool, ERROR_SLOTS, sizeof(double), on->stream);
     vectors->partials = POOL_ARRAY(pool, double, PARTIAL_COUNT);
+    vectors->error = sds_pool_upload(pool, &(double){INFINITY}, 1, sizeof(double), on->stream);
     return sds_pool_settle(pool, before, on->stream);
 }
 
@@ -24,7 +36,7 @@ SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVector
 {
     const Pool before = *pool;
     vectors->best = new_vector(on, pool);
-    vectors->row_size = new_vector(on, pool);
+    vectors->weights = new_vector(on, pool);
     vectors->first_size = new_vector(on, pool);
     for (int32_t k = 0; k < KRYLOV_STEPS; k++) {
         vectors->directions[k] = new_vector(on, pool);
@@ -70,15 +82,13 @@ static SDSStatus plain_step(const Refinement *r, void *x)
 
 SDSStatus sds_refine_fixed(const Refinement *r, void *x, const void *b)
 {
+    Refinement now = *r;
     SDS_TRY(start(r, x, &b));
-    ResidualJob job = {.x = x, .b = b, .residual = r->vectors->residual};
-    for (int64_t step = 0; step < r->steps; step++) {
-        SDS_TRY(r->operations->residual(r->on, &r->a, &job));
+    for (; now.taken < r->steps; now.taken++) {
+        SDS_TRY(sds_find_residual(&now, x, b));
         SDS_TRY(plain_step(r, x));
     }
-    job.error = r->vectors->error;
-    job.partials = r->vectors->partials;
-    return r->operations->residual(r->on, &r->a, &job);
+    return sds_measure(&now, x, b, r->vectors->error);
 }
 
 /* Two norms that, unlike the backward error, do not change with the iterate. */
@@ -95,6 +105,7 @@ typedef struct {
     int64_t steps;
     double error;      /* of x */
     double kept_error; /* of vectors->best */
+    Norms norms; /* of x */
     Norms earned;      /* the length that x last grew to, and the least residual since */
 } Search;
 
@@ -108,15 +119,25 @@ static bool goes_on(const Search *s)
     return s->error > s->r->tolerance && s->error < INFINITY && s->steps < s->r->steps;
 }
 
-/* Finds the residual and the error of x, and the rows' sizes unless `row_size` is NULL. */
-static SDSStatus measure(Search *s, void *row_size)
+static SDSStatus measure(Search *s)
 {
     const Refinement *r = s->r;
-    const ResidualJob job = {
-        s->x, s->b, r->vectors->residual, r->vectors->error, row_size, r->vectors->partials};
-    SDS_TRY(r->on->space->clear(job.error, sizeof *job.error, r->on->stream));
-    SDS_TRY(r->operations->residual(r->on, &r->a, &job));
-    return r->on->space->download(&s->error, job.error, sizeof s->error, r->on->stream);
+    double *error = &r->vectors->errors[ERROR_MEASURED];
+    SDS_TRY(r->on->space->clear(error, sizeof *error, r->on->stream));
+    Refinement now = *r;
+    now.taken = s->steps;
+    SDS_TRY(sds_measure(&now, s->x, s->b, error));
+    return r->on->space->download(&s->error, error, sizeof s->error, r->on->stream);
+}
+
+/* The rows' sizes, with a floor. Without it the rows that hold only noise would rule every norm. */
+static SDSStatus find_weights(const Refinement *r, void *weights)
+{
+    double square = 0;
+    SDS_TRY(dot(r, r->vectors->row_size, r->vectors->row_size, NULL, &square));
+    SDS_TRY(copy_vector(r, weights, r->vectors->row_size));
+    const double floor = LEAST_WEIGHT * sqrt(square / r->on->n);
+    return isfinite(floor) ? r->operations->axpy(r->on, weights, floor, NULL) : SDS_OK;
 }
 
 static SDSStatus find_norms(const Search *s, Norms *norms)
@@ -133,11 +154,12 @@ static SDSStatus find_norms(const Search *s, Norms *norms)
 /* Measures an iterate after the first. Where A is singular and b is outside its range, x can run
  * off along the null space: the rows' sizes grow with it, and the backward error falls though the
  * residual does not. Such an iterate counts as worse than the best, but the search goes on. */
-static SDSStatus judge(Search *s, void *row_size)
+static SDSStatus judge(Search *s)
 {
-    Norms norms;
-    SDS_TRY(measure(s, row_size));
-    SDS_TRY(find_norms(s, &norms));
+    SDS_TRY(measure(s));
+    SDS_TRY(find_norms(s, &s->norms));
+    const Norms norms = s->norms;
+    if (getenv("TRACE")) fprintf(stderr, "   step %d error %.1e residual %.1e x %.1e\n", (int)s->steps, s->error, norms.residual, norms.x);
     if (norms.x <= FREE_GROWTH * s->earned.x)
         s->earned.residual = fmin(s->earned.residual, norms.residual);
     else if (norms.residual <= s->earned.residual * sqrt(s->earned.x / norms.x))
@@ -166,15 +188,25 @@ static SDSStatus return_to_best(Search *s)
     return copy_vector(s->r, s->x, s->r->vectors->best);
 }
 
+/* The error stays near 1 until the smallest rows are right, so the residual shows progress too. */
+static bool has_gained(const Search *s, const Search *before, double rate)
+{
+    return best_error(s) <= rate * best_error(before) ||
+           s->norms.residual < rate * before->norms.residual;
+}
+
 static SDSStatus take_plain_steps(Search *s)
 {
-    for (double before = INFINITY; goes_on(s) && s->error <= PLAIN_RATE * before;) {
-        before = s->error;
+    for (bool fast = true; fast && goes_on(s);) {
+        const Search before = *s;
         SDS_TRY(begin_step(s));
         SDS_TRY(plain_step(s->r, s->x));
-        SDS_TRY(judge(s, NULL));
+        SDS_TRY(judge(s));
+        fast = has_gained(s, &before, PLAIN_RATE);
+        if (!fast && !(s->norms.residual < before.norms.residual))
+            return return_to_best(s);
     }
-    return return_to_best(s);
+    return SDS_OK;
 }
 
 /* Makes direction k from the residual. Its image under A is orthogonal to the earlier images, and
@@ -187,11 +219,11 @@ static SDSStatus add_direction(const Refinement *r, int32_t k, double *squares)
     SDS_TRY(r->operations->multiply(r->on, &r->a, images[k], 1, directions[k]));
     for (int32_t j = 0; j < k; j++) {
         double overlap = 0;
-        SDS_TRY(dot(r, images[k], images[j], r->vectors->row_size, &overlap));
+        SDS_TRY(dot(r, images[k], images[j], r->vectors->weights, &overlap));
         SDS_TRY(r->operations->axpy(r->on, images[k], -overlap / squares[j], images[j]));
         SDS_TRY(r->operations->axpy(r->on, directions[k], -overlap / squares[j], directions[j]));
     }
-    return dot(r, images[k], images[k], r->vectors->row_size, &squares[k]);
+    return dot(r, images[k], images[k], r->vectors->weights, &squares[k]);
 }
 
 /* GCR, with the factor as its preconditioner. Its norm divides each row by the size that the
@@ -200,16 +232,17 @@ static SDSStatus run_cycle(Search *s)
 {
     const Refinement *r = s->r;
     double squares[KRYLOV_STEPS];
-    SDS_TRY(judge(s, r->vectors->row_size));
+    SDS_TRY(judge(s));
+    SDS_TRY(find_weights(r, r->vectors->weights));
     for (int32_t k = 0; k < KRYLOV_STEPS && goes_on(s); k++) {
         double along = 0;
         SDS_TRY(begin_step(s));
         SDS_TRY(add_direction(r, k, squares));
-        SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], r->vectors->row_size, &along));
+        SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], r->vectors->weights, &along));
         if (!isfinite(along / squares[k]))
             break;
         SDS_TRY(r->operations->axpy(r->on, s->x, along / squares[k], r->vectors->directions[k]));
-        SDS_TRY(judge(s, NULL));
+        SDS_TRY(judge(s));
     }
     return SDS_OK;
 }
@@ -218,14 +251,17 @@ SDSStatus sds_refine_to_tolerance(const Refinement *r, void *x, const void *b, R
 {
     SDS_TRY(start(r, x, &b));
     Search s = {.r = r, .x = x, .b = b, .kept_error = INFINITY};
-    SDS_TRY(measure(&s, r->vectors->first_size));
-    if (goes_on(&s))
-        SDS_TRY(find_norms(&s, &s.earned));
+    SDS_TRY(measure(&s));
+    if (goes_on(&s)) {
+        SDS_TRY(find_weights(r, r->vectors->first_size));
+        SDS_TRY(find_norms(&s, &s.norms));
+        s.earned = s.norms;
+    }
     SDS_TRY(take_plain_steps(&s));
     for (int32_t idle = 0; goes_on(&s) && idle < IDLE_CYCLES;) {
-        const double before = best_error(&s);
+        const Search before = s;
         SDS_TRY(run_cycle(&s));
-        idle = best_error(&s) > CYCLE_RATE * before ? idle + 1 : 0;
+        idle = has_gained(&s, &before, CYCLE_RATE) ? 0 : idle + 1;
     }
     SDS_TRY(return_to_best(&s));
     *result = (Refined){s.error, s.steps};

@@ -6,15 +6,28 @@
 /* GCR starts again from the true residual after this many steps. */
 enum { KRYLOV_STEPS = 5 };
 
+/* Each trial's comes after the one that it must beat. */
+typedef enum {
+    ERROR_OF_X,
+    ERROR_OF_CLEARED,
+    ERROR_SO_FAR,
+    ERROR_OF_SOLVED,
+    ERROR_MEASURED,
+    ERROR_SLOTS
+} ErrorSlot;
+
 /* Vectors of n values, in the back end's memory. */
 typedef struct {
     void *b; /* a copy, for a solve in place */
-    void *residual;
-    double *error; /* one number: see sds_refine_fixed */
+    void *residual, *row_size;
+    void *cleared, *solved[2]; /* trials of x without its noise */
+    double *error;  /* one number: see sds_refine_fixed */
+    double *errors; /* one for each ErrorSlot */
     double *partials;
 
     /* Only for refinement to a tolerance. */
-    void *best, *row_size;
+    void *best;
+    void *weights; /* the rows' sizes at the start of a cycle */
     void *first_size; /* the rows' sizes for the first solve */
     void *directions[KRYLOV_STEPS], *images[KRYLOV_STEPS];
 } RefinementVectors;
@@ -27,6 +40,7 @@ typedef struct {
     const RefinementVectors *vectors;
     int64_t steps;
     double tolerance;
+    int64_t taken; /* steps so far */
 } Refinement;
 
 typedef struct {
@@ -44,6 +58,6 @@ SDSStatus sds_refine_fixed(const Refinement *refinement, void *x, const void *b)
 
 /* Solves, then refines until the backward error is within `tolerance`, the steps are used up or
  * they stop helping. x is the best iterate, and may be b. An iterate that has grown with no gain in
- * its residual is never the best. Overwrites *vectors->error. */
+ * its residual is never the best. It leaves the rows' sizes for some iterate. */
 SDSStatus sds_refine_to_tolerance(const Refinement *refinement, void *x, const void *b,
                                   Refined *result);

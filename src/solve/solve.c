@@ -3,14 +3,17 @@
 #include <inttypes.h>
 
 #include "runtime/integers.h"
+#include "solve/policy.h"
 
 /* A product stages its two vectors together. */
 enum { PRODUCT_COLUMNS = 2 };
 
-SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *factor)
+SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *fused, const FrontTree *tree,
+ const Space *host_space)
 {
     const Executor *on = matrix->on;
-    *state = (SolveState){matrix, factor, .pool.space = on->space};
+    *state = (SolveState){matrix, fused, fused, .pool.space = on->space};
+    sds_pivoted_open(&state->pivoted, fused, tree, host_space);
     if (matrix->is_staged)
         state->staged = sds_pool_array(&state->pool,
                                        greater(on->tuning->solve_columns, PRODUCT_COLUMNS) * on->n,
@@ -18,35 +21,45 @@ SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *factor)
     return state->pool.status;
 }
 
-/* For columns in the back end's memory. Raises both fields of `worst`, though fixed steps leave
- * their error with the back end. */
-static SDSStatus solve_and_refine(const SolveState *state, const SDSVectors *v, Accuracy accuracy,
-                                  Refined *worst)
+void sds_solve_close(SolveState *state)
 {
-    if (!refines(accuracy))
-        return sds_factor_solve(state->factor, v);
-    const Executor *on = state->matrix->on;
-    const Refinement refinement = {.on = on,
-                                   .factor = state->factor,
-                                   .a = view_as_factored(state->factor, state->matrix),
-                                   .operations = state->matrix->operations,
-                                   .vectors = &state->vectors,
-                                   .steps = accuracy.ir_n_steps,
-                                   .tolerance = accuracy.ir_tol};
-    for (int64_t k = 0; k < v->count; k++) {
-        void *x = column_of(on, v->x, v->ldx, k);
-        const void *b = column_of(on, v->b, v->ldb, k);
-        Refined refined = {.steps = refinement.steps};
-        SDS_TRY(refinement.tolerance > 0 ? sds_refine_to_tolerance(&refinement, x, b, &refined)
-                                         : sds_refine_fixed(&refinement, x, b));
-        worst->error = fmax(worst->error, refined.error);
-        worst->steps = greater(worst->steps, refined.steps);
-    }
+    sds_pivoted_clear(&state->pivoted);
+    sds_pool_free(&state->pivoted.factor.pool);
+    sds_pool_free(&state->pool);
+}
+
+/* Fixed steps leave their error with the back end. */
+static SDSStatus solve_column(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                              Verdict *verdict)
+{
+    const Refinement refinement = refinement_for(state, accuracy);
+    Refined refined = {.steps = refinement.steps};
+    if (is_checked(state))
+        SDS_TRY(sds_policy_solve(state, x, b, accuracy, &refined, verdict));
+    else if (refinement.tolerance > 0)
+        SDS_TRY(sds_refine_to_tolerance(&refinement, x, b, &refined));
+    else
+        SDS_TRY(sds_refine_fixed(&refinement, x, b));
+    verdict->worst.error = fmax(verdict->worst.error, refined.error);
+    verdict->worst.steps = greater(verdict->worst.steps, refined.steps);
     return SDS_OK;
 }
 
-static SDSStatus solve_staged(const SolveState *state, const SDSVectors *v, Accuracy accuracy,
-                              Refined *worst)
+/* For columns in the back end's memory. */
+static SDSStatus solve_and_refine(SolveState *state, const SDSVectors *v, Accuracy accuracy,
+                                  Verdict *verdict)
+{
+    if (!is_checked(state) && !refines(accuracy))
+        return sds_factor_solve(state->factor, v);
+    const Executor *on = state->matrix->on;
+    for (int64_t k = 0; k < v->count; k++)
+        SDS_TRY(solve_column(state, column_of(on, v->x, v->ldx, k), column_of(on, v->b, v->ldb, k),
+                             accuracy, verdict));
+    return SDS_OK;
+}
+
+static SDSStatus solve_staged(SolveState *state, const SDSVectors *v, Accuracy accuracy,
+                              Verdict *verdict)
 {
     const Executor *on = state->matrix->on;
     void *staged = state->staged;
@@ -58,7 +71,7 @@ static SDSStatus solve_staged(const SolveState *state, const SDSVectors *v, Accu
                                       column_of(on, v->b, v->ldb, first + k), vector_bytes(on),
                                       on->stream));
         const SDSVectors chunk = {sizeof chunk, staged, staged, count, n, n};
-        SDS_TRY(solve_and_refine(state, &chunk, accuracy, worst));
+        SDS_TRY(solve_and_refine(state, &chunk, accuracy, verdict));
         for (int64_t k = 0; k < count; k++)
             SDS_TRY(on->space->download(column_of(on, v->x, v->ldx, first + k),
                                         column_of(on, staged, n, k), vector_bytes(on), on->stream));
@@ -66,18 +79,27 @@ static SDSStatus solve_staged(const SolveState *state, const SDSVectors *v, Accu
     return SDS_OK;
 }
 
-static SDSStatus judge(const SolveState *state, Refined worst, double tolerance)
+static SDSStatus judge(const SolveState *state, Verdict verdict, double tolerance)
 {
     const Executor *on = state->matrix->on;
+    const Refined worst = verdict.worst;
     SDS_TRY(on->space->upload(state->vectors.error, &worst.error, sizeof worst.error, on->stream));
     if (worst.error == INFINITY)
         return sds_fail(SDS_ERROR_INACCURATE, "the solution or its residual is not finite: the "
                                               "matrix or b has NaN or Inf, or a number overflowed");
+    if (verdict.residual_share > 0)
+        return sds_fail(SDS_ERROR_SINGULAR,
+                        "there is no solution: the matrix is singular, or within rounding of it, and "
+                        "the best x leaves a residual of %.1e times b",
+                        verdict.residual_share);
     if (worst.error > tolerance)
         return sds_fail(SDS_ERROR_INACCURATE,
                         "the backward error is %.2g after %" PRId64
                         " steps of refinement; ir_tol is %.2g",
                         worst.error, worst.steps, tolerance);
+    if (verdict.inertia_changed)
+        return sds_fail(SDS_ERROR_INACCURATE, "x is accurate, but it needed pivoting, which found "
+                                              "another inertia; read the inertia again");
     return SDS_OK;
 }
 
@@ -85,19 +107,22 @@ SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *v, Accuracy acc
                             bool capturing)
 {
     const Executor *on = state->matrix->on;
-    Refined worst = {0};
+    const bool measures = is_checked(state) || refines(accuracy);
+    const double tolerance =
+        is_checked(state) ? sds_policy_tolerance(state, accuracy) : accuracy.ir_tol;
+    Verdict verdict = {0};
     state->refined = false;
-    if (refines(accuracy) && !state->matrix->copy_is_new)
+    if (measures && !state->matrix->copy_is_new)
         SDS_TRY(sds_matrix_load(state->matrix, capturing));
-    if (refines(accuracy))
+    if (measures)
         SDS_TRY(on->space->clear(state->vectors.error, sizeof(double), on->stream));
     if (v->count > 0)
-        SDS_TRY((state->staged ? solve_staged : solve_and_refine)(state, v, accuracy, &worst));
+        SDS_TRY((state->staged ? solve_staged : solve_and_refine)(state, v, accuracy, &verdict));
     if (waits)
         SDS_TRY(sds_factor_outcome(state->factor, "the solve", &(SDSOutcome){0}));
-    state->refined = refines(accuracy);
-    state->steps_taken = worst.steps;
-    return accuracy.ir_tol > 0 ? judge(state, worst, accuracy.ir_tol) : SDS_OK;
+    state->refined = measures;
+    state->steps_taken = verdict.worst.steps;
+    return tolerance > 0 ? judge(state, verdict, tolerance) : SDS_OK;
 }
 
 static SDSStatus multiply_column(const SolveState *state, void *y, double alpha, const void *x)

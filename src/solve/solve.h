@@ -1,33 +1,16 @@
-/* From the caller's vectors to an answer: staging, the factor, refinement and the verdict. This
- * layer has both the matrix and the factor, so a policy that refactorizes belongs here too. */
+/* From the caller's vectors to an answer: staging, the factor, refinement and the verdict. */
 #pragma once
 
-#include "solve/refine.h"
+#include "solve/state.h"
 
-typedef struct {
-    Matrix *matrix;
-    Factor *factor;
-    Pool pool;
-    void *staged; /* columns, if the matrix is staged */
-    RefinementVectors vectors;
-    bool refined; /* the last solve was, so `vectors` has a backward error */
-    int64_t steps_taken;
-} SolveState;
+/* The pivoted factor will take its host memory from `host_space`. Close the state after a failure
+ * too; it starts as zeros. */
+SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *fused, const FrontTree *tree,
+                         const Space *host_space);
+void sds_solve_close(SolveState *state);
 
-typedef struct {
-    int64_t ir_n_steps;
-    double ir_tol;
-} Accuracy;
-
-static inline bool refines(Accuracy accuracy)
-{
-    return accuracy.ir_n_steps > 0 || accuracy.ir_tol > 0;
-}
-
-/* Free the state through its pool. */
-SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *factor);
-
-/* These two take vectors that have been checked. A solve that `waits` reports a stall. */
+/* These two take vectors that have been checked. A solve that `waits` reports a stall. A solve is
+ * checked if its factorization was. */
 SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *vectors, Accuracy accuracy,
                             bool waits, bool capturing);
 

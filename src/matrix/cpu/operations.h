@@ -1,7 +1,7 @@
 /* The CPU's MatrixOperations, under the name OPERATIONS. Needs the type `real`. */
 #pragma once
 
-#include "matrix/cpu/products.h"
+#include "matrix/cpu/checks.h"
 #include "matrix/cpu/values.h"
 
 static void prepare(const Executor *on, int64_t entries)
@@ -16,6 +16,11 @@ const MatrixOperations OPERATIONS = {
     .equilibrate = equilibrate,
     .multiply = multiply,
     .residual = residual,
+    .clear_noise = clear_noise,
+    .solve_rows = solve_rows,
+    .keep_better = keep_better,
+    .place_shifts = place_shifts,
+    .randomize = randomize,
     .dot = dot,
     .axpy = axpy,
 };

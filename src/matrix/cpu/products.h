@@ -56,60 +56,13 @@ static double axpy_range(const void *arguments, int32_t first, int32_t end)
 {
     const Update job = *(const Update *)arguments;
     for (int32_t row = first; row < end; row++)
-        job.y[row] = (real)(job.y[row] + job.alpha * job.x[row]);
+        job.y[row] = (real)(job.y[row] + job.alpha * (job.x ? job.x[row] : 1));
     return 0;
 }
 
 static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
     sds_run_ranges(on, on->n, on->n, axpy_range, &(Update){NULL, y, alpha, x});
-    return SDS_OK;
-}
-
-static double largest_in_range(const void *vector, int32_t first, int32_t end)
-{
-    const real *x = vector;
-    double largest = 0;
-    for (int32_t row = first; row < end; row++)
-        largest = larger(largest, size_or_infinity(x[row]));
-    return largest;
-}
-
-typedef struct {
-    const MatrixView *a;
-    ResidualJob job;
-    int32_t n;
-    double largest_x;
-} Residual;
-
-/* Returns the largest error of a row. */
-static double residual_range(const void *arguments, int32_t first, int32_t end)
-{
-    const Residual task = *(const Residual *)arguments;
-    const real *b = task.job.b;
-    real *residuals = task.job.residual, *sizes = task.job.row_size;
-    double error = 0;
-    for (int32_t row = first; row < end; row++) {
-        const RowSum sum = row_times(task.a, row, task.job.x);
-        const double residual = row_residual(sum, b[row]);
-        const double size = row_size(&sum, b[row], task.largest_x, task.n);
-        error = larger(error, row_error(residual, size, task.largest_x));
-        residuals[row] = (real)residual;
-        if (sizes)
-            sizes[row] = (real)size;
-    }
-    return error;
-}
-
-static SDSStatus residual(const Executor *on, const MatrixView *a, const ResidualJob *job)
-{
-    Residual task = {a, *job, on->n, 0};
-    if (job->error)
-        task.largest_x = sds_run_ranges(on, on->n, on->n, largest_in_range, job->x).largest;
-    const RangeResults errors =
-        sds_run_ranges(on, on->n, a->rows.entry_count, residual_range, &task);
-    if (job->error)
-        *job->error = larger(*job->error, errors.largest);
     return SDS_OK;
 }
 

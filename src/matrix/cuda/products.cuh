@@ -1,8 +1,6 @@
 /* Products with A, and of vectors. */
 #pragma once
 
-#include <string.h>
-
 #include "matrix/cuda/rows.cuh"
 #include "matrix/row_sum.h"
 
@@ -66,16 +64,14 @@ static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, doub
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
                               *a};
-    return sds_device_check(
-        launch(multiply_kernel<Real>, grid_for(on, on->n), BLOCK_THREADS, 0, on->stream, job),
-        "multiply by the matrix");
+    return launch_on_rows(on, multiply_kernel<Real>, job, "multiply by the matrix");
 }
 
 template <typename Real>
 __global__ void axpy_kernel(Update<Real> job)
 {
     for (int64_t row = grid_thread(); row < job.n; row += grid_threads())
-        job.y[row] = static_cast<Real>(job.y[row] + job.alpha * job.x[row]);
+        job.y[row] = static_cast<Real>(job.y[row] + job.alpha * (job.x ? job.x[row] : 1));
 }
 
 template <typename Real>
@@ -83,74 +79,7 @@ static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
                               MatrixView{}};
-    return sds_device_check(
-        launch(axpy_kernel<Real>, grid_for(on, on->n), BLOCK_THREADS, 0, on->stream, job),
-        "add two vectors");
-}
-
-/* A whole warp raises *maximum to its largest value. Doubles that are not negative are in the same
- * order as their bits. */
-DEVICE void raise_maximum(double *maximum, double value)
-{
-    const double largest = warp_largest(value);
-    unsigned long long bits;
-    memcpy(&bits, &largest, sizeof bits);
-    if (lane_index() == 0)
-        atomicMax(reinterpret_cast<unsigned long long *>(maximum), bits);
-}
-
-struct Residual {
-    MatrixView a;
-    ResidualJob job;
-    int32_t n;
-};
-
-/* Leaves it in the first of the partials. */
-template <typename Real>
-__global__ void largest_x_kernel(Residual task)
-{
-    const auto *x = static_cast<const Real *>(task.job.x);
-    double largest = 0;
-    for (int64_t row = grid_thread(); row < task.n; row += grid_threads())
-        largest = larger(largest, size_or_infinity(x[row]));
-    raise_maximum(task.job.partials, largest);
-}
-
-template <typename Real>
-__global__ void residual_kernel(Residual task)
-{
-    const auto *x = static_cast<const Real *>(task.job.x);
-    const auto *b = static_cast<const Real *>(task.job.b);
-    auto *residuals = static_cast<Real *>(task.job.residual);
-    auto *sizes = static_cast<Real *>(task.job.row_size);
-    const double largest_x = task.job.error ? *task.job.partials : 0;
-    double error = 0;
-    for_products(task.a, task.n, x, [&](int64_t row, const RowSum &sum) {
-        const double residual = row_residual(sum, b[row]);
-        const double size = row_size(&sum, b[row], largest_x, task.n);
-        error = larger(error, row_error(residual, size, largest_x));
-        residuals[row] = static_cast<Real>(residual);
-        if (sizes)
-            sizes[row] = static_cast<Real>(size);
-    });
-    if (task.job.error)
-        raise_maximum(task.job.error, error);
-}
-
-template <typename Real>
-static SDSStatus residual(const Executor *on, const MatrixView *a, const ResidualJob *job)
-{
-    const Residual task = {*a, *job, on->n};
-    const int blocks = grid_for(on, on->n);
-    if (job->error) {
-        SDS_TRY(on->space->clear(job->partials, sizeof(double), on->stream));
-        SDS_TRY(sds_device_check(
-            launch(largest_x_kernel<Real>, blocks, BLOCK_THREADS, 0, on->stream, task),
-            "measure the solution"));
-    }
-    return sds_device_check(
-        launch(residual_kernel<Real>, blocks, BLOCK_THREADS, 0, on->stream, task),
-        "compute the residual");
+    return launch_on_rows(on, axpy_kernel<Real>, job, "add two vectors");
 }
 
 template <typename Real>

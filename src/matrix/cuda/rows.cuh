@@ -24,6 +24,14 @@ inline int grid_for(const Executor *on, int64_t count)
     return blocks_for(count, resident < on->tuning->max_blocks ? resident : on->tuning->max_blocks);
 }
 
+/* `action` names the work, should the launch fail. */
+template <typename Job>
+SDSStatus launch_on_rows(const Executor *on, void (*kernel)(Job), const Job &job, const char *action)
+{
+    return sds_device_check(launch(kernel, grid_for(on, on->n), BLOCK_THREADS, 0, on->stream, job),
+                            action);
+}
+
 DEVICE int64_t grid_thread()
 {
     return static_cast<int64_t>(blockIdx.x) * BLOCK_THREADS + threadIdx.x;

@@ -1,5 +1,5 @@
 /* Long doubles keep the products from overflowing. */
-#include "system/accuracy.h"
+#include "timing/accuracy.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "system/signs.h"
+#include "timing/signs.h"
 
 /* A zero diagonal further than this from any known row is taken for primal. */
 enum { SPREADING_ROUNDS = 4 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "solve/escalate.h"
+#include "system/session.h"
 
 /* What lasts from one matrix to the next. */
 typedef struct {
@@ -11,8 +11,7 @@ typedef struct {
     SharedInputs shared;
     System system, previous;
     SDSSolver *solver;
-    bool reordered; /* by an escalation, so the next matrix needs a new solver */
-    Vectors x;      /* the solutions, side by side, if they are to be written; else the latest */
+    Vectors x; /* the solutions, side by side, if they are to be written; else the latest */
 } Run;
 
 static Status start_solver(Run *run, Report *report)
@@ -24,7 +23,8 @@ static Status start_solver(Run *run, Report *report)
                         run->system.path, run->previous.path);
     sds_destroy(run->solver);
     run->solver = NULL;
-    TRY(create_solver(run->options, &run->system.matrix, SDS_HOST, solve_refinement, &run->solver));
+    TRY(create_solver(run->options, &run->system.matrix, SDS_HOST, &run->solver));
+    TRY(set_number(run->solver, "checked", 1));
     return analyze_pattern(run->options, &run->system.matrix, run->solver, report);
 }
 
@@ -64,31 +64,45 @@ static Status find_zero_row(const System *system, int32_t *row)
     return STATUS_OK;
 }
 
-static Status explain_failure(const Run *run, const Attempt *best)
+static Status explain_failure(const Run *run, const Answer *answer)
 {
     const char *path = run->system.path;
     int32_t row = 0;
     TRY(find_zero_row(&run->system, &row));
     if (row != 0)
         print_error("%s: the matrix is singular: row %d is empty, or all zeros", path, row);
-    else if (best->info != 0 && run->options->structure == SDS_SPD)
+    else if (answer->info != 0 && run->options->structure == SDS_SPD)
         print_error("%s: not positive definite, or too near singular for Cholesky: the pivot of "
-                    "column %" PRId64 " failed; try --structure symmetric",
-                    path, best->info);
-    else if (best->info != 0)
-        print_error("%s: the pivot of column %" PRId64 " failed, and no shift helped", path,
-                    best->info);
-    else if (best->trust == INERTIA_BORDERLINE)
-        print_error("%s: the matrix is singular, or within rounding of it", path);
-    else if (best->trust == INERTIA_DOUBTFUL)
-        print_error("%s: the inertia could not be confirmed; the matrix may be singular, or need "
-                    "pivoting",
-                    path);
+                    "column %" PRId64 " failed; try --structure indefinite",
+                    path, answer->info);
     else
-        print_error("%s: the backward error is still %.1e; the matrix may be singular, or need "
-                    "pivoting",
-                    path, best->backward_error);
+        print_error("%s: %s", path, sds_error_message());
     return STATUS_NUMERICAL;
+}
+
+/* A missed `ir_tol` is no failure while the error is acceptable. */
+static Status factor_and_solve(const Run *run, bool first, double *x, Report *report)
+{
+    const Vectors *b = &run->system.b;
+    Times *ms = &report->ms;
+    TRY(time_on_host(run->solver, SDS_PHASE_REFACTORIZATION, NULL,
+                     first ? &ms->factorization : &ms->refactorization));
+    const double start = now_ms();
+    const SDSStatus status = sds_solve(run->solver, x, b->values, b->count, 0, 0);
+    const double solve_ms = now_ms() - start;
+    if (status != SDS_ERROR_FAILED_FACTOR && status != SDS_ERROR_INACCURATE &&
+        status != SDS_ERROR_SINGULAR)
+        TRY(check_library(status));
+    report->factored = true;
+    TRY(describe_factor(run->solver, &report->answer));
+    if (report->answer.info != 0)
+        return STATUS_OK;
+    ms->solve = solve_ms;
+    TRY(describe_solve(run->solver, &report->answer));
+    report->accepted =
+        status == SDS_OK || (status == SDS_ERROR_INACCURATE &&
+                             report->answer.backward_error <= acceptable_error(SDS_FLOAT64));
+    return STATUS_OK;
 }
 
 static Status solve_matrix(Run *run, int32_t index)
@@ -102,20 +116,19 @@ static Status solve_matrix(Run *run, int32_t index)
     double *x = NULL;
     TRY(extend_solutions(run, &x));
     const bool first =
-        index == 0 || run->reordered || !same_pattern(&system->matrix, &run->previous.matrix);
+        index == 0 || !same_pattern(&system->matrix, &run->previous.matrix);
     if (first)
         TRY(start_solver(run, &report));
-    TRY(describe_analysis(run->solver, &report));
     TRY(check_library(sds_update(run->solver, system->matrix.values)));
     TRY(exchange_signs(run->solver, system, &report));
-    TRY(solve_escalating(run->solver, system, run->options->structure, first, x, &report));
-    run->reordered = report.reordered;
+    TRY(factor_and_solve(run, first, x, &report));
+    TRY(describe_analysis(run->solver, &report));
     print_report(&report, run->options->json);
     if (!report.accepted)
-        return explain_failure(run, report.result);
-    if (report.result->trust == INERTIA_BORDERLINE)
+        return explain_failure(run, &report.answer);
+    if (inertia_is(&report.answer, "borderline"))
         print_error("%s: warning: the matrix is within rounding of singular, so the inertia is "
-                    "that of a nearby one",
+                    "that of a nearby one, and other solutions fit as well",
                     system->path);
     return STATUS_OK;
 }

@@ -1,0 +1,61 @@
+/* What a checked factorization needs to know of each row. Both back ends use these rules. */
+#pragma once
+
+#include "matrix/row_sum.h"
+
+#define RANDOM_VARIANCE (1.0 / 3)
+
+/* A fixed sequence that is uniform on (-1, 1), by the mixing function of SplitMix64. */
+SDS_ANYWHERE double random_entry(int64_t index)
+{
+    uint64_t bits = (uint64_t)(index + 1) * 0x9e3779b97f4a7c15U;
+    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
+    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
+    return (double)(int64_t)(bits ^ (bits >> 31)) * 0x1p-63;
+}
+
+/* With the caller's shift. A row's columns ascend. */
+SDS_ANYWHERE double diagonal_of(const MatrixView *a, size_t value_bytes, int32_t row)
+{
+    int64_t low = a->rows.start[row], high = a->rows.start[row + 1];
+    const int64_t end = high;
+    while (low < high) {
+        const int64_t middle = low + (high - low) / 2;
+        if (a->rows.column[middle] < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const bool is_stored = low < end && a->rows.column[low] == row;
+    return (is_stored ? typed_value(a->values, value_bytes, a->rows.source[low]) : 0) +
+           row_shift(a, row);
+}
+
+/* The sign that a row's pivot is likely to have: the caller's hint, or that of its diagonal. A zero
+ * diagonal opposes its neighbours'. Failing that, a row after all its neighbours is dual. */
+SDS_ANYWHERE int likely_sign(const MatrixView *a, size_t value_bytes, int32_t row, double diagonal)
+{
+    if (diagonal != 0)
+        return diagonal > 0 ? 1 : -1;
+    if (a->sign && a->sign[row] != 0)
+        return a->sign[row];
+    int32_t balance = 0, last = row;
+    for (int64_t k = a->rows.start[row]; k < a->rows.start[row + 1]; k++) {
+        last = a->rows.column[k];
+        const double other = diagonal_of(a, value_bytes, last);
+        balance += (other > 0) - (other < 0);
+    }
+    return balance > 0 || (balance == 0 && last <= row) ? -1 : 1;
+}
+
+/* Writes the row's code for a FactorJob, and tells whether and why it gets the static shift. */
+SDS_ANYWHERE ShiftedRows place_shift(const MatrixView *a, size_t value_bytes, const ShiftJob *job,
+                              int32_t row)
+{
+    const double scale = job->scale ? typed_value(job->scale, value_bytes, row) : 1;
+    const double diagonal = diagonal_of(a, value_bytes, row);
+    const bool is_shifted = fabs(diagonal) * scale * scale <= job->bound;
+    job->code[row] = sign_code(a->sign ? a->sign[row] : 0,
+                               is_shifted ? likely_sign(a, value_bytes, row, diagonal) : 0);
+    return !is_shifted ? NO_ROWS : diagonal == 0 ? ZERO_DIAGONALS : SMALL_DIAGONALS;
+}

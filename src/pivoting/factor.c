@@ -1,0 +1,167 @@
+#include "pivoting/factor.h"
+
+#include <float.h>
+
+#include "matrix/ruiz.h"
+#include "pivoting/matching.h"
+#include "pivoting/substitution.h"
+
+/* What rounding can do to the scaled matrix: the factorization's, or that of floats as entries.
+ * On 12,000 small singular matrices, all values from 1e-13 to 1e-8 counted every zero rightly. */
+static const double DOUBLE_ROUNDING = 1e-12, FLOAT_ROUNDING = FLT_EPSILON;
+
+static SDSStatus fetch(const PivotedFactor *pivoted, double *to, const void *from)
+{
+    const Executor *on = pivoted->factor.on;
+    SDS_TRY(on->space->download(pivoted->staged, from, vector_bytes(on), on->stream));
+    for (int32_t i = 0; i < on->n; i++)
+        to[i] = value_at(on, pivoted->staged, i);
+    return SDS_OK;
+}
+
+static SDSStatus send(const PivotedFactor *pivoted, void *to, const double *from)
+{
+    const Executor *on = pivoted->factor.on;
+    float *narrow = on->value_type == SDS_FLOAT32 ? pivoted->staged : NULL;
+    for (int32_t i = 0; narrow && i < on->n; i++)
+        narrow[i] = (float)from[i];
+    return on->space->upload(to, narrow ? (const void *)narrow : from, vector_bytes(on), on->stream);
+}
+
+static SDSStatus solve(const Factor *factor, const SolveJob *job)
+{
+    const PivotedFactor *pivoted = (const PivotedFactor *)factor;
+    const Executor *on = factor->on;
+    double *y = pivoted->vector;
+    for (int64_t k = 0; k < job->count; k++) {
+        SDS_TRY(fetch(pivoted, y, column_of(on, job->b, job->ldb, k)));
+        for (int32_t i = 0; i < on->n; i++)
+            y[i] *= pivoted->a.scale[i];
+        sds_pivoted_substitute(&pivoted->ldl, pivoted->keeps_null, y);
+        for (int32_t i = 0; i < on->n; i++)
+            y[i] *= pivoted->a.scale[i];
+        SDS_TRY(send(pivoted, column_of(on, job->x, job->ldx, k), y));
+    }
+    return SDS_OK;
+}
+
+void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const FrontTree *tree,
+                      const Space *host_space)
+{
+    static const FactorMethods methods = {.solve = solve};
+    *pivoted = (PivotedFactor){
+        .factor = {&methods, fused->on, .record = fused->record, .pool.space = fused->on->space,
+                   .is_scaled = true},
+        .tree = tree,
+        .host_space = host_space,
+        .matrix_pool.space = host_space,
+        .ldl_pool.space = host_space};
+}
+
+void sds_pivoted_clear(PivotedFactor *pivoted)
+{
+    sds_pool_free(&pivoted->matrix_pool);
+    sds_pool_free(&pivoted->ldl_pool);
+}
+
+static SDSStatus add_vectors(Factor *factor)
+{
+    const Pool before = factor->pool;
+    void *pivots = new_vector(factor->on, &factor->pool);
+    void *scale = new_vector(factor->on, &factor->pool);
+    SDS_TRY(sds_pool_settle(&factor->pool, before, factor->on->stream));
+    factor->pivots = pivots;
+    factor->scale = scale;
+    return SDS_OK;
+}
+
+SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, const Matrix *matrix,
+                           int64_t *info)
+{
+    Factor *factor = &pivoted->factor;
+    Pool *pool = &pivoted->matrix_pool;
+    if (!factor->pivots)
+        SDS_TRY(add_vectors(factor));
+    pivoted->vector = POOL_ARRAY(pool, double, factor->on->n);
+    pivoted->staged = new_vector(factor->on, pool);
+    const MatrixView a = view_as_factored(fused, matrix);
+    SDS_TRY(sds_host_matrix_fetch(matrix, &a, pool, &pivoted->a));
+    *info = sds_host_matrix_bad_row(&pivoted->a);
+    if (*info != 0)
+        return SDS_OK;
+    SDS_TRY(
+        sds_scale_by_matching(&pivoted->a, power_limit(real_bytes(factor->on->value_type)), pool));
+    return send(pivoted, factor->scale, pivoted->a.scale);
+}
+
+SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool may_relax)
+{
+    sds_pool_free(&pivoted->ldl_pool);
+    pivoted->keeps_null = false;
+    return sds_multifrontal_factorize(pivoted->factor.on, pivoted->tree, &pivoted->a, threshold,
+                                      may_relax, &pivoted->ldl_pool, &pivoted->ldl);
+}
+
+/* D as a Factor has it: a 2 x 2 block gives its eigenvalues, and the null pivots come last. */
+static SDSStatus list_pivots(PivotedFactor *pivoted, SDSOutcome *outcome)
+{
+    const PivotedLDL *ldl = &pivoted->ldl;
+    int32_t *order = POOL_ARRAY(&pivoted->ldl_pool, int32_t, ldl->n);
+    SDS_TRY(pivoted->ldl_pool.status);
+    *outcome = (SDSOutcome){0};
+    for (int32_t k = 0; k < ldl->n; k++) {
+        const Pivot *pivot = &ldl->pivots[k];
+        const Pivot *block = k > 0 && pivot[-1].below != 0 ? pivot - 1 : pivot;
+        double value = pivot->diagonal;
+        if (block->below != 0)
+            value = (block[0].diagonal + block[1].diagonal) / 2 +
+                    (pivot == block ? 1 : -1) *
+                        hypot((block[0].diagonal - block[1].diagonal) / 2, block->below);
+        const int64_t place =
+            pivot->is_null ? ldl->n - 1 - outcome->zero : outcome->positive + outcome->negative;
+        order[place] = ldl->order[k];
+        pivoted->vector[place] = value;
+        ++*(pivot->is_null ? &outcome->zero : value > 0 ? &outcome->positive : &outcome->negative);
+    }
+    pivoted->factor.order = order;
+    return send(pivoted, pivoted->factor.pivots, pivoted->vector);
+}
+
+SDSStatus sds_pivoted_conclude(PivotedFactor *pivoted, bool may_be_singular, SDSOutcome *outcome)
+{
+    if (may_be_singular) {
+        const bool is_float = pivoted->factor.on->value_type == SDS_FLOAT32;
+        Pool scratch = {.space = pivoted->host_space};
+        const SDSStatus status = sds_pivoted_mark_null(
+            &pivoted->ldl, is_float ? FLOAT_ROUNDING : DOUBLE_ROUNDING, &scratch);
+        sds_pool_free(&scratch);
+        SDS_TRY(status);
+    }
+    return list_pivots(pivoted, outcome);
+}
+
+SDSStatus sds_pivoted_fill(const PivotedFactor *pivoted, void *x, double value)
+{
+    for (int32_t i = 0; i < pivoted->a.n; i++)
+        pivoted->vector[i] = value;
+    return send(pivoted, x, pivoted->vector);
+}
+
+static SDSStatus find_share(const PivotedFactor *pivoted, const void *x, const void *b,
+                            Pool *scratch, double *share)
+{
+    double *near_b = POOL_ARRAY(scratch, double, pivoted->a.n);
+    SDS_TRY(scratch->status);
+    SDS_TRY(fetch(pivoted, pivoted->vector, x));
+    SDS_TRY(fetch(pivoted, near_b, b));
+    return sds_host_matrix_residual_share(&pivoted->a, pivoted->vector, near_b, scratch, share);
+}
+
+SDSStatus sds_pivoted_residual_share(const PivotedFactor *pivoted, const void *x, const void *b,
+                                     double *share)
+{
+    Pool scratch = {.space = pivoted->host_space};
+    const SDSStatus status = find_share(pivoted, x, b, &scratch, share);
+    sds_pool_free(&scratch);
+    return status;
+}

@@ -1,0 +1,65 @@
+/* The normal equations say that each row's scaled exponents sum to 0. They are solved by conjugate
+ * gradients, with the rows' lengths as the preconditioner. */
+#include "pivoting/fit.h"
+
+/* A step carries a row's power one row further. Along a long chain, an exact fit would only make
+ * the powers drift without end. */
+enum { MOST_STEPS = 40 };
+
+/* The fit ends when the rows' mean exponents are this near 0, as a root of their sum of squares. */
+static const double CLOSE = 0.25;
+
+static double divide_by_length(const HostMatrix *a, int32_t row, double value)
+{
+    const int64_t length = a->start[row + 1] - a->start[row];
+    return length > 0 ? value / (double)length : 0;
+}
+
+static double squared_norm(const HostMatrix *a, const double *residual)
+{
+    double sum = 0;
+    for (int32_t row = 0; row < a->n; row++)
+        sum += residual[row] * divide_by_length(a, row, residual[row]);
+    return sum;
+}
+
+/* Returns the product of the two. */
+static double find_image(const HostMatrix *a, const double *direction, double *image)
+{
+    double product = 0;
+    for (int32_t row = 0; row < a->n; row++) {
+        double sum = 0;
+        for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
+            sum += direction[row] + direction[a->column[k]];
+        image[row] = sum;
+        product += sum * direction[row];
+    }
+    return product;
+}
+
+SDSStatus sds_fit_powers(const HostMatrix *a, const int16_t *exponent, Pool *scratch,
+                         int32_t *power)
+{
+    double *fit = POOL_ZEROS(scratch, double, a->n), *residual = POOL_ZEROS(scratch, double, a->n);
+    double *direction = POOL_ZEROS(scratch, double, a->n), *image = POOL_ARRAY(scratch, double, a->n);
+    SDS_TRY(scratch->status);
+    for (int32_t row = 0; row < a->n; row++)
+        for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
+            residual[row] -= exponent[k];
+
+    double before = INFINITY, square = squared_norm(a, residual);
+    for (int32_t step = 0; step < MOST_STEPS && square > CLOSE * CLOSE; step++) {
+        for (int32_t row = 0; row < a->n; row++)
+            direction[row] = divide_by_length(a, row, residual[row]) + square / before * direction[row];
+        const double length = square / find_image(a, direction, image);
+        for (int32_t row = 0; row < a->n; row++) {
+            fit[row] += length * direction[row];
+            residual[row] -= length * image[row];
+        }
+        before = square;
+        square = squared_norm(a, residual);
+    }
+    for (int32_t row = 0; row < a->n; row++)
+        power[row] = (int32_t)lround(fit[row]);
+    return SDS_OK;
+}

@@ -1,0 +1,129 @@
+#include "pivoting/host_matrix.h"
+
+#include "matrix/row_sum.h"
+
+static void append(HostMatrix *copy, int32_t row, int32_t column, double value)
+{
+    if (value == 0)
+        return;
+    const int64_t slot = copy->start[row + 1]++;
+    copy->column[slot] = column;
+    copy->value[slot] = value;
+}
+
+/* The arrays of `a` are on the host. */
+static void copy_rows(const Matrix *matrix, const MatrixView *a, HostMatrix *copy)
+{
+    const Pattern *pattern = matrix->pattern;
+    copy->start[0] = 0;
+    for (int32_t row = 0; row < copy->n; row++) {
+        double diagonal = row_shift(a, row);
+        copy->start[row + 1] = copy->start[row];
+        for (int64_t k = pattern->row_start[row]; k < pattern->row_start[row + 1]; k++) {
+            const double value = value_at(matrix->on, a->values, pattern->source[k]);
+            if (pattern->column[k] == row)
+                diagonal += value;
+            else
+                append(copy, row, pattern->column[k], value);
+        }
+        append(copy, row, row, diagonal);
+    }
+}
+
+/* An array of the back end, where the host can read it. A failure shows in the pool. */
+static const void *reach(const Executor *on, Pool *pool, const void *array, int64_t count,
+                         size_t element_bytes)
+{
+    if (!on->device || !array)
+        return array;
+    void *copy = sds_pool_array(pool, count, element_bytes);
+    if (copy)
+        pool->status = on->space->download(copy, array, (size_t)count * element_bytes, on->stream);
+    return copy;
+}
+
+SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool *pool,
+                                HostMatrix *copy)
+{
+    const Executor *on = matrix->on;
+    const int64_t most = matrix->pattern->row_start[on->n] + on->n;
+    *copy = (HostMatrix){.n = on->n};
+    copy->start = POOL_ARRAY(pool, int64_t, (int64_t)on->n + 1);
+    copy->column = POOL_ARRAY(pool, int32_t, most);
+    copy->value = POOL_ARRAY(pool, double, most);
+    SDS_TRY(pool->status);
+
+    Pool scratch = {.space = pool->space};
+    MatrixView near = {0};
+    near.values =
+        reach(on, &scratch, a->values, matrix->pattern->value_count, real_bytes(on->value_type));
+    near.sign = reach(on, &scratch, a->sign, on->n, sizeof *a->sign);
+    near.shifts = reach(on, &scratch, a->shifts, 1, sizeof *a->shifts);
+    const SDSStatus status = scratch.status;
+    if (status == SDS_OK)
+        copy_rows(matrix, &near, copy);
+    sds_pool_free(&scratch);
+    return status;
+}
+
+int32_t sds_host_matrix_bad_row(const HostMatrix *a)
+{
+    for (int32_t row = 0; row < a->n; row++)
+        for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
+            if (!isfinite(a->value[k]))
+                return row + 1;
+    return 0;
+}
+
+static int32_t find_root(int32_t *parent, int32_t node)
+{
+    while (parent[node] != node)
+        node = parent[node] = parent[parent[node]];
+    return node;
+}
+
+/* Equations are of one block if a chain of shared unknowns joins them. By symmetry, those that
+ * share unknown j are the columns of row j. */
+static void join_blocks(const HostMatrix *a, int32_t *parent)
+{
+    for (int32_t row = 0; row < a->n; row++)
+        parent[row] = row;
+    for (int32_t j = 0; j < a->n; j++)
+        for (int64_t k = a->start[j] + 1; k < a->start[j + 1]; k++) {
+            const int32_t first = find_root(parent, a->column[a->start[j]]);
+            parent[find_root(parent, a->column[k])] = first;
+        }
+}
+
+/* The products are exact, since those with a huge x could round to any residual. */
+static double scaled_residual(const HostMatrix *a, int32_t row, const double *x, double b)
+{
+    RowSum sum = {0};
+    for (int64_t k = a->start[row]; k < a->start[row + 1]; k++) {
+        const double scaled_x = x[a->column[k]] / a->scale[a->column[k]];
+        const double product = a->value[k] * scaled_x;
+        add_compensated(&sum, product);
+        sum.carry += fma(a->value[k], scaled_x, -product);
+    }
+    return size_or_infinity(row_residual(sum, b * a->scale[row]));
+}
+
+SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
+                                         Pool *scratch, double *share)
+{
+    int32_t *parent = POOL_ARRAY(scratch, int32_t, a->n);
+    double *largest_b = POOL_ZEROS(scratch, double, a->n);
+    SDS_TRY(scratch->status);
+    join_blocks(a, parent);
+    for (int32_t row = 0; row < a->n; row++) {
+        double *largest = &largest_b[find_root(parent, row)];
+        *largest = larger(*largest, fabs(b[row] * a->scale[row]));
+    }
+    *share = 0;
+    for (int32_t row = 0; row < a->n; row++) {
+        const double residual = scaled_residual(a, row, x, b[row]);
+        if (residual > 0)
+            *share = larger(*share, size_or_infinity(residual / largest_b[find_root(parent, row)]));
+    }
+    return SDS_OK;
+}

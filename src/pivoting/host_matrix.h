@@ -1,0 +1,25 @@
+/* The host's copy of A, in double precision, for the factorization that pivots. */
+#pragma once
+
+#include "matrix/matrix.h"
+
+/* The nonzeros of both triangles by rows, with delta_w and delta_c on the diagonal. */
+typedef struct {
+    int32_t n;
+    int64_t *start; /* n + 1 */
+    int32_t *column;
+    double *value; /* of S A S */
+    double *scale; /* S: n powers of two, or NULL before the matrix is scaled */
+} HostMatrix;
+
+/* Copies `a`, which is a view of `matrix`, into `pool`. Waits. */
+SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool *pool,
+                                HostMatrix *copy);
+
+/* The first row that holds NaN or infinity, counted from 1; 0 if there is none. */
+int32_t sds_host_matrix_bad_row(const HostMatrix *a);
+
+/* The largest ratio of |S (b - A x)| to |S b|, in the maximum norm, over the independent blocks of
+ * the equations. x and b hold the unscaled values. */
+SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
+                                         Pool *scratch, double *share);

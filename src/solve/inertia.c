@@ -1,0 +1,46 @@
+/* The pivots give the inertia of M = L D L', which differs from A by a shift and by rounding. An
+ * accurate solution does not show that the two agree.
+ *
+ * They agree if no matrix between M and A is singular: if T = inv(M) A has no real eigenvalue
+ * t <= 0. The step v -= T v multiplies v's part along such an eigenvector by 1 - t, which is at
+ * least 1. So if steps wear a random v down to nearly nothing, there is no such part. That holds in
+ * any norm, so a poor scaling cannot confirm a wrong inertia. A Krylov method would not do: it fits
+ * its steps to the solves' own rounding, and so passes a singular A. */
+#include "solve/inertia.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* About the chance that a wrong inertia is confirmed. */
+static const double RISK = 1e-6;
+
+/* Each step after the first must leave at most this share of v. A slower factor would also be slow
+ * to refine with. */
+static const double WEAR_RATE = 0.25;
+
+static SDSStatus wear(const Refinement *r, void *v, void *image)
+{
+    const Executor *on = r->on;
+    SDS_TRY(on->space->clear(image, vector_bytes(on), on->stream));
+    SDS_TRY(r->operations->multiply(on, &r->a, image, 1, v));
+    SDS_TRY(
+        sds_factor_solve(r->factor, &(SDSVectors){sizeof(SDSVectors), image, image, 1, on->n, on->n}));
+    return r->operations->axpy(on, v, -1, image);
+}
+
+/* v's entries are of size 1 in the scaled units, and so is its part in any one direction. */
+SDSStatus sds_confirm_inertia(const Refinement *r, void *units, bool *confirmed)
+{
+    void *v = r->vectors->directions[0], *image = r->vectors->images[0];
+    SDS_TRY(r->operations->randomize(r->on, r->factor->scale, v, units));
+    for (double length = INFINITY;;) {
+        const double before = length;
+        SDS_TRY(wear(r, v, image));
+        SDS_TRY(r->operations->dot(r->on, v, v, r->factor->scale, r->vectors->partials, &length));
+        length = sqrt(length);
+        if (getenv("TRACE")) fprintf(stderr, "  wear %.1e\n", length);
+        *confirmed = length <= RISK;
+        if (*confirmed || !(length < WEAR_RATE * before))
+            return SDS_OK;
+    }
+}

@@ -1,0 +1,252 @@
+#include "solve/policy.h"
+
+#include <float.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "solve/inertia.h"
+
+typedef struct {
+    double rounding;
+    double shift; /* near the root of that, to balance its error against the growth that it allows */
+    /* Backward errors, where the caller sets no `ir_tol`. */
+    double aim, without_pivoting, passes;
+    /* Any x of a singular matrix that is large enough has a small backward error. So where the
+     * inertia is borderline, the residual must be under this share of b. */
+    double borderline_share;
+} Limits;
+
+static const Limits double_limits = {DBL_EPSILON, 1e-8, 1e-14, 5e-14, 1e-10, 1e-6};
+static const Limits float_limits = {FLT_EPSILON, 3e-4, 2e-7, 1e-6, 1e-4, 1e-2};
+
+enum { DEFAULT_STEPS = 30 };
+
+/* No multiplier of the pivoted factor is over the inverse of this. */
+static const double PIVOT_THRESHOLD = 0.01;
+
+static const Limits *limits_of(const SolveState *state)
+{
+    return state->matrix->on->value_type == SDS_FLOAT32 ? &float_limits : &double_limits;
+}
+
+SDSStatus sds_policy_add_arrays(SolveState *state)
+{
+    const Executor *on = state->matrix->on;
+    const Pool before = state->pool;
+    state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
+    state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
+    state->checks.units = new_vector(on, &state->pool);
+    return sds_pool_settle(&state->pool, before, on->stream);
+}
+
+void sds_policy_reset(SolveState *state)
+{
+    state->factor = state->fused;
+    state->checks.is_on = false;
+    state->checks.trust = INERTIA_UNCHECKED;
+    sds_pivoted_clear(&state->pivoted);
+}
+
+static SDSStatus confirm(SolveState *state, bool *confirmed)
+{
+    const Refinement refinement = refinement_for(state, (Accuracy){0});
+    return sds_confirm_inertia(&refinement, state->checks.units, confirmed);
+}
+
+/* A factor that has relaxed its threshold may itself be what fails the test, so it is not the last. */
+static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bool *confirmed)
+{
+    PivotedFactor *pivoted = &state->pivoted;
+    *outcome = (SDSOutcome){.zero = state->matrix->on->n};
+    SDS_TRY(sds_pivoted_load(pivoted, state->fused, state->matrix, &outcome->info));
+    if (outcome->info != 0)
+        return SDS_OK;
+    for (bool may_relax = true;; may_relax = false) {
+        SDS_TRY(sds_pivoted_factorize(pivoted, PIVOT_THRESHOLD, may_relax));
+        if (getenv("TRACE")) fprintf(stderr, " pivoted: entries %ld of %ld delays %ld relaxed %d\n", pivoted->ldl.entries, pivoted->tree->lu_nnz, pivoted->ldl.delays, pivoted->ldl.relaxed);
+        if (pivoted->ldl.bad_column == 0)
+            SDS_TRY(confirm(state, confirmed));
+        if (*confirmed || !pivoted->ldl.relaxed)
+            break;
+    }
+    outcome->info = pivoted->ldl.bad_column;
+    return outcome->info != 0 ? SDS_OK : sds_pivoted_conclude(pivoted, !*confirmed, outcome);
+}
+
+/* After a failure the fused factor is in use again. */
+static SDSStatus pivot(SolveState *state)
+{
+    const Executor *on = state->matrix->on;
+    Checks *checks = &state->checks;
+    SDSOutcome outcome;
+    bool confirmed = false;
+    state->factor = &state->pivoted.factor;
+    const SDSStatus status = factor_with_pivoting(state, &outcome, &confirmed);
+    if (status != SDS_OK || outcome.info != 0) {
+        state->factor = state->fused;
+        sds_pivoted_clear(&state->pivoted);
+    }
+    if (status != SDS_OK)
+        return sds_fail(status, "the matrix needs pivoting, and %s", sds_error_message());
+    checks->outcome = outcome;
+    checks->trust = outcome.info != 0 ? INERTIA_UNCHECKED
+                    : confirmed       ? INERTIA_CONFIRMED
+                                      : INERTIA_BORDERLINE;
+    return on->space->upload(&state->fused->record->outcome, &outcome, sizeof outcome, on->stream);
+}
+
+/* Chooses the rows for the shift: those whose scaled diagonal is at most `bound`. */
+static SDSStatus place_shifts(SolveState *state, double bound, ShiftedRows *rows)
+{
+    const Matrix *matrix = state->matrix;
+    const Executor *on = matrix->on;
+    const MatrixView a = view_of(matrix);
+    const ShiftJob job = {state->fused->scale, bound, state->checks.code, state->vectors.errors};
+    double found = 0;
+    SDS_TRY(on->space->clear(job.found, sizeof found, on->stream));
+    SDS_TRY(matrix->operations->place_shifts(on, &a, &job));
+    SDS_TRY(on->space->download(&found, job.found, sizeof found, on->stream));
+    *rows = (ShiftedRows)found;
+    return SDS_OK;
+}
+
+static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settings, ShiftedRows rows)
+{
+    const Executor *on = state->matrix->on;
+    Checks *checks = &state->checks;
+    bool confirmed = false;
+    if (rows == NO_ROWS)
+        settings.static_shift = 0;
+    SDS_TRY(on->space->upload(checks->perturbation, &settings, sizeof settings, on->stream));
+    job.perturbation = checks->perturbation;
+    job.sign = checks->code;
+    SDS_TRY(state->fused->methods->factorize(state->fused, &job));
+    SDS_TRY(sds_factor_outcome(state->fused, "the factorization", &checks->outcome));
+    if (checks->outcome.info == 0)
+        SDS_TRY(confirm(state, &confirmed));
+    checks->trust = confirmed ? INERTIA_CONFIRMED : INERTIA_UNCHECKED;
+    return SDS_OK;
+}
+
+/* The shift goes first to the zeros of the diagonal alone, since small entries may be what makes the
+ * matrix regular. But they may also make the pivots grow, so then it goes to them too. */
+SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive)
+{
+    Checks *checks = &state->checks;
+    FactorJob job;
+    ShiftedRows rows = NO_ROWS;
+    checks->is_on = true;
+    if (settings.static_shift == 0)
+        settings.static_shift = limits_of(state)->shift;
+    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, false, &job));
+    SDS_TRY(place_shifts(state, must_be_positive ? -1 : 0, &rows));
+    SDS_TRY(try_fused(state, job, settings, rows));
+    if (checks->trust == INERTIA_CONFIRMED || (must_be_positive && checks->outcome.info != 0))
+        return SDS_OK;
+    SDS_TRY(place_shifts(state, settings.static_shift, &rows));
+    if (rows == SMALL_DIAGONALS && !must_be_positive)
+        SDS_TRY(try_fused(state, job, settings, rows));
+    return checks->trust == INERTIA_CONFIRMED ? SDS_OK : pivot(state);
+}
+
+double sds_policy_tolerance(const SolveState *state, Accuracy accuracy)
+{
+    return accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->passes;
+}
+
+static SDSStatus refine(const SolveState *state, void *x, const void *b, Accuracy accuracy,
+                        Refined *refined)
+{
+    const Refinement refinement = refinement_for(
+        state, (Accuracy){accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps : DEFAULT_STEPS,
+                          accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->aim});
+    return sds_refine_to_tolerance(&refinement, x, b, refined);
+}
+
+/* The residual is at most the error times the rows' sizes, and that must be less than b. */
+static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Accuracy accuracy,
+                             Refined *refined, bool *passed)
+{
+    const Matrix *matrix = state->matrix;
+    const RefinementVectors *v = &state->vectors;
+    const Limits *limits = limits_of(state);
+    double sizes = 0, square = 0;
+    SDS_TRY(refine(state, x, b, accuracy, refined));
+    SDS_TRY(matrix->operations->dot(matrix->on, v->row_size, v->row_size, state->checks.units,
+                                    v->partials, &sizes));
+    SDS_TRY(matrix->operations->dot(matrix->on, b, b, state->checks.units, v->partials, &square));
+    *passed = refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
+              (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) < sqrt(square));
+    return SDS_OK;
+}
+
+/* *share is that of the residual in b, or 0 where x solves the system. */
+static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                             Refined *refined, double *share)
+{
+    const Limits *limits = limits_of(state);
+    SDS_TRY(refine(state, x, b, accuracy, refined));
+    SDS_TRY(sds_pivoted_residual_share(&state->pivoted, x, b, share));
+    const bool is_small =
+        *share < (state->checks.trust == INERTIA_CONFIRMED ? 1 : limits->borderline_share);
+    const bool fits =
+        state->checks.outcome.zero == 0 || refined->error <= fmax(accuracy.ir_tol, limits->passes);
+    *share = is_small && fits ? 0 : fmax(*share, DBL_MIN);
+    return SDS_OK;
+}
+
+/* Null pivots are dropped at first, which solves a consistent system with a moderate x. But if the
+ * matrix is only nearly singular, b can need them. */
+static SDSStatus solve_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                               Refined *refined, Verdict *verdict)
+{
+    double share = 0;
+    state->pivoted.keeps_null = false;
+    SDS_TRY(try_pivoted(state, x, b, accuracy, refined, &share));
+    if (share == 0 || refined->error == INFINITY)
+        return SDS_OK;
+    if (state->checks.outcome.zero > 0) {
+        Refined other;
+        double other_share = 0;
+        state->pivoted.keeps_null = true;
+        SDS_TRY(try_pivoted(state, x, b, accuracy, &other, &other_share));
+        if (other_share == 0) {
+            *refined = other;
+            return SDS_OK;
+        }
+    }
+    verdict->residual_share = fmax(verdict->residual_share, share);
+    return sds_pivoted_fill(&state->pivoted, x, NAN);
+}
+
+static bool same_inertia(SDSOutcome a, SDSOutcome b)
+{
+    return a.positive == b.positive && a.negative == b.negative;
+}
+
+SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                           Refined *refined, Verdict *verdict)
+{
+    const Executor *on = state->matrix->on;
+    *refined = (Refined){.error = INFINITY};
+    bool passed = false;
+    SDS_TRY(on->space->copy(state->vectors.b, b, vector_bytes(on), on->stream));
+    b = state->vectors.b;
+    if (state->checks.outcome.info != 0) /* The values have turned to NaN since the last column. */
+        return SDS_OK;
+    if (!has_pivoted(state))
+        SDS_TRY(solve_fused(state, x, b, accuracy, refined, &passed));
+    if (!passed && !has_pivoted(state)) {
+        const SDSOutcome reported = state->checks.outcome;
+        if (getenv("TRACE")) fprintf(stderr, " solve pivots: %.1e\n", refined->error);
+        const SDSStatus status = pivot(state);
+        if (status != SDS_OK) { /* An x that is b must not lose it. */
+            SDS_TRY(on->space->copy(x, b, vector_bytes(on), on->stream));
+            return status;
+        }
+        verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
+    }
+    if (!passed && has_pivoted(state))
+        SDS_TRY(solve_pivoted(state, x, b, accuracy, refined, verdict));
+    return SDS_OK;
+}
