@@ -115,8 +115,7 @@ static Status solve_matrix(Run *run, int32_t index)
 
     double *x = NULL;
     TRY(extend_solutions(run, &x));
-    const bool first =
-        index == 0 || !same_pattern(&system->matrix, &run->previous.matrix);
+    const bool first = index == 0 || !same_pattern(&system->matrix, &run->previous.matrix);
     if (first)
         TRY(start_solver(run, &report));
     TRY(check_library(sds_update(run->solver, system->matrix.values)));

@@ -43,10 +43,10 @@ typedef struct {
     double flops;
     SDSTuning tuning;  /* as the solver resolved it; left out where its size is 0 */
     const char *signs; /* "given" or "inferred", where a shift used them */
-    bool factored; /* so there is an answer */
-    bool accepted; /* it may be believed */
+    bool factored;     /* so there is an answer */
+    bool accepted;     /* it may be believed */
     Answer answer;
-    int32_t repeat, nrhs;  /* bench: the times are medians of `repeat` */
+    int32_t repeat, nrhs; /* bench: the times are medians of `repeat` */
     Times ms;
 } Report;
 

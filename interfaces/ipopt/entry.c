@@ -57,8 +57,7 @@ static bool analyze(Handle *handle, const Triangle *pattern, const MA97Control *
 {
     KKTSystem *kkt = &handle->kkt;
     return kkt_analyze(kkt, pattern, ordering_name(control), control->print_level > 0) &&
-           succeeded(sds_get_param(kkt->solver, "lu_nnz", SDS_INT64, &handle->factor_entries,
-                                   1)) &&
+           succeeded(sds_get_param(kkt->solver, "lu_nnz", SDS_INT64, &handle->factor_entries, 1)) &&
            succeeded(sds_get_param(kkt->solver, "flops", SDS_FLOAT64, &handle->flops, 1));
 }
 
@@ -94,8 +93,7 @@ void ma97_analyse_d(int check, int n, const int *starts, const int *columns, con
         report("out of memory");
         return;
     }
-    *handle = (Handle){
-        .slot = analysis, .owner = control};
+    *handle = (Handle){.slot = analysis, .owner = control};
     enlist(handle);
 
     const Triangle pattern = {n, control->base != 0, starts, columns, NULL};

@@ -179,7 +179,7 @@ static SDSStatus set_up_executor(const SDSSolver *solver, Analysis *analysis)
                     backend->is_device ? solver->allocator : (SDSAllocator){0},
                     solver->settings.memory_limit);
     sds_budget_open(&analysis->host_budget, &sds_host_space, (SDSAllocator){0},
- solver->settings.memory_limit);
+                    solver->settings.memory_limit);
     analysis->on = (Executor){.n = solver->pattern.n,
                               .value_type = solver->value_type,
                               .tuning = tuning,

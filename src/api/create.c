@@ -22,7 +22,8 @@ static SDSStatus check_choices(const SDSMatrix *matrix, SDSStructure structure)
         int value, least, most;
         const char *choices;
     } fields[] = {
-        {"structure", (int)structure, SDS_SPD, SDS_INDEFINITE, "SDS_SPD, SDS_SYMMETRIC or SDS_INDEFINITE"},
+        {"structure", (int)structure, SDS_SPD, SDS_INDEFINITE,
+         "SDS_SPD, SDS_SYMMETRIC or SDS_INDEFINITE"},
         {"matrix.format", (int)matrix->format, SDS_CSR, SDS_TRIPLETS,
          "SDS_CSR, SDS_CSC or SDS_TRIPLETS"},
         {"matrix.view", (int)matrix->view, SDS_LOWER, SDS_FULL, "SDS_LOWER, SDS_UPPER or SDS_FULL"},
@@ -126,7 +127,10 @@ SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend
     SDSSolver *created = POOL_ARRAY(&pool, SDSSolver, 1);
     if (!created)
         return pool.status;
-    *created = (SDSSolver){.pool = pool, .structure = structure, .settings = {.deterministic_mode = 1, .checked = structure == SDS_INDEFINITE}};
+    *created =
+        (SDSSolver){.pool = pool,
+                    .structure = structure,
+                    .settings = {.deterministic_mode = 1, .checked = structure == SDS_INDEFINITE}};
     SDSStatus status = SDS_OK;
     IN_DEFAULT_ENVIRONMENT(status = set_up(created, &checked, backend, tuning));
     if (status == SDS_OK)

@@ -7,7 +7,8 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
 {
     Footprint held = {.host = solver->pool.bytes + solver->pattern.pool.bytes +
                               solver->reordering.pool.bytes + analysis->pool.bytes +
-                              analysis->tree.pool.bytes + analysis->work.host.bytes + analysis->host_budget.held};
+                              analysis->tree.pool.bytes + analysis->work.host.bytes +
+                              analysis->host_budget.held};
     for (PassKind kind = 0; kind < PASS_COUNT && analysis->passes[kind]; kind++)
         held.host += analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
     *(analysis->on.device ? &held.device : &held.host) +=
@@ -25,8 +26,10 @@ void sds_update_budget(const SDSSolver *solver, Analysis *analysis)
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
 {
     const bool checked = settings->checked;
-    return (checked ? FEATURE_CHECKS : 0) | (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
-           (checked || settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE : 0) |
+    return (checked ? FEATURE_CHECKS : 0) |
+           (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
+           (checked || settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE
+                                         : 0) |
            (checked || refines(settings->accuracy) ? FEATURE_ROWS | FEATURE_REFINEMENT : 0) |
            (checked || settings->accuracy.ir_tol > 0 ? FEATURE_KRYLOV : 0);
 }

@@ -267,7 +267,8 @@ static SDSStatus read_backward_error(const Access *access)
     SDS_TRY(sds_read_outcome(access->solver, "reading backward_error", &(SDSOutcome){0}));
     const Analysis *analysis = access->solver->analysis;
     if (!analysis->solve.refined)
-        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one with ir_n_steps or ir_tol set, measures it");
+        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one "
+                                         "with ir_n_steps or ir_tol set, measures it");
     return analysis->on.space->download(access->data, analysis->solve.vectors.error, sizeof(double),
                                         analysis->on.stream);
 }
@@ -298,7 +299,8 @@ const Parameter sds_parameters[] = {
     {"deterministic_mode", SDS_INT64, NUMBER(deterministic_mode, 1),
      "0 or 1; either way every run gives the same bits"},
     {"checked", SDS_INT64, NUMBER(checked, 1),
-     "1 to check each inertia and solution, and pivot where need be, as SDS_INDEFINITE always does"},
+     "1 to check each inertia and solution, and pivot where need be, as SDS_INDEFINITE always "
+     "does"},
     {"scaling", SDS_INT64, NUMBER(scaling, 1), "1 to equilibrate the matrix at each factorization"},
     {"pivot_sign", SDS_INT32, SETTING(N_VALUES, pivot_sign),
      "n expected signs for the factorization: 1 primal, -1 dual, 0 unknown"},
@@ -348,7 +350,8 @@ const Parameter sds_parameters[] = {
      "3 numbers: the positive, negative and zero pivots"},
     {"inertia_check", SDS_TEXT, RESULT(1, read_inertia_check),
      "confirmed, borderline if the matrix is within rounding of singular, or unchecked"},
-    {"shift_used", SDS_FLOAT64, RESULT(1, read_shift_used), "the static shift of the factor in use"},
+    {"shift_used", SDS_FLOAT64, RESULT(1, read_shift_used),
+     "the static shift of the factor in use"},
     {"pivoted", SDS_INT64, RESULT(1, read_pivoted),
      "1 if a check failed, so that the factor in use is the host's, with pivoting"},
     {"pivoted_nnz", SDS_INT64, FIELD(1, read_pivoting, PivotedLDL, entries),

@@ -13,8 +13,9 @@ SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
 {
     Analysis *analysis = solver->analysis;
     if (solver->structure == SDS_INDEFINITE && !next->checked)
-        return sds_fail(SDS_ERROR_ARGUMENT,
-                        "SDS_INDEFINITE is always checked; SDS_SYMMETRIC is the same without checks");
+        return sds_fail(
+            SDS_ERROR_ARGUMENT,
+            "SDS_INDEFINITE is always checked; SDS_SYMMETRIC is the same without checks");
     if (analysis)
         SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, next),
                                      "allocating for a new setting"));

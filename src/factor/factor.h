@@ -30,7 +30,8 @@ struct Factor {
 SDSStatus sds_factor_add_scale(Factor *factor);
 SDSStatus sds_factor_add_signs(Factor *factor);
 
-/* Makes the job of factoring the values that the matrix has loaded, and equilibrates them if asked. */
+/* Makes the job of factoring the values that the matrix has loaded, and equilibrates them if asked.
+ */
 SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, bool capturing,
                              FactorJob *job);
 

@@ -26,6 +26,13 @@ SDS_ANYWHERE bool may_be_noise(const NoiseJob *job, size_t value_bytes, int64_t 
     return typed_value(job->b, value_bytes, row) == 0 && is_over_bound(job, value_bytes, row);
 }
 
+/* Whether an unknown should be, even if its rows agree: the last step took most of it away. */
+SDS_ANYWHERE bool is_fading(const NoiseJob *job, size_t value_bytes, int64_t j)
+{
+    return job->previous && fabs(typed_value(job->x, value_bytes, j)) <
+                                fabs(typed_value(job->previous, value_bytes, j)) / 2;
+}
+
 SDS_ANYWHERE int64_t row_length(const Rows *rows, int32_t row)
 {
     return rows->start[row + 1] - rows->start[row];
@@ -71,7 +78,8 @@ SDS_ANYWHERE double cost_of_moving(const MatrixView *a, size_t value_bytes, cons
         if (other == row || entry == 0)
             continue;
         if (!is_over_bound(job, value_bytes, other))
-            harm = larger(harm, fabs(entry * change) / typed_value(job->row_size, value_bytes, other));
+            harm =
+                larger(harm, fabs(entry * change) / typed_value(job->row_size, value_bytes, other));
         else if (comes_first(a, value_bytes, other, row))
             return INFINITY;
         else

@@ -59,7 +59,8 @@ typedef struct {
     void *residual;       /* out: b - A x. May be NULL, with `row_size`. */
     double settled_error; /* a row with no more error gets a residual of 0 */
     void *row_size;       /* out: what each residual is divided by in its error */
-    double *error; /* raised to the backward error, which is infinite where a number is not finite */
+    double
+        *error; /* raised to the backward error, which is infinite where a number is not finite */
     /* Unless this is NULL, *error becomes infinite at once where *condition <= `threshold`. */
     const double *condition;
     double threshold;
@@ -68,8 +69,9 @@ typedef struct {
 /* From x and its residual to a trial x, as noise.h describes. */
 typedef struct {
     const void *x, *b, *residual, *row_size;
-    double bound; /* only rows with a larger error change their unknowns */
-    void *trial;  /* starts as a copy of x */
+    const void *previous; /* x before the last step; NULL if there was none */
+    double bound;         /* only rows with a larger error change their unknowns */
+    void *trial;          /* starts as a copy of x */
 } NoiseJob;
 
 typedef enum { NO_ROWS, ZERO_DIAGONALS, SMALL_DIAGONALS } ShiftedRows;

@@ -50,7 +50,7 @@ SDS_ANYWHERE int likely_sign(const MatrixView *a, size_t value_bytes, int32_t ro
 
 /* Writes the row's code for a FactorJob, and tells whether and why it gets the static shift. */
 SDS_ANYWHERE ShiftedRows place_shift(const MatrixView *a, size_t value_bytes, const ShiftJob *job,
-                              int32_t row)
+                                     int32_t row)
 {
     const double scale = job->scale ? typed_value(job->scale, value_bytes, row) : 1;
     const double diagonal = diagonal_of(a, value_bytes, row);

@@ -25,7 +25,8 @@ static SDSStatus send(const PivotedFactor *pivoted, void *to, const double *from
     float *narrow = on->value_type == SDS_FLOAT32 ? pivoted->staged : NULL;
     for (int32_t i = 0; narrow && i < on->n; i++)
         narrow[i] = (float)from[i];
-    return on->space->upload(to, narrow ? (const void *)narrow : from, vector_bytes(on), on->stream);
+    return on->space->upload(to, narrow ? (const void *)narrow : from, vector_bytes(on),
+                             on->stream);
 }
 
 static SDSStatus solve(const Factor *factor, const SolveJob *job)
@@ -49,13 +50,12 @@ void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const FrontTr
                       const Space *host_space)
 {
     static const FactorMethods methods = {.solve = solve};
-    *pivoted = (PivotedFactor){
-        .factor = {&methods, fused->on, .record = fused->record, .pool.space = fused->on->space,
-                   .is_scaled = true},
-        .tree = tree,
-        .host_space = host_space,
-        .matrix_pool.space = host_space,
-        .ldl_pool.space = host_space};
+    *pivoted = (PivotedFactor){.factor = {&methods, fused->on, .record = fused->record,
+                                          .pool.space = fused->on->space, .is_scaled = true},
+                               .tree = tree,
+                               .host_space = host_space,
+                               .matrix_pool.space = host_space,
+                               .ldl_pool.space = host_space};
 }
 
 void sds_pivoted_clear(PivotedFactor *pivoted)

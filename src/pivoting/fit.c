@@ -41,7 +41,8 @@ SDSStatus sds_fit_powers(const HostMatrix *a, const int16_t *exponent, Pool *scr
                          int32_t *power)
 {
     double *fit = POOL_ZEROS(scratch, double, a->n), *residual = POOL_ZEROS(scratch, double, a->n);
-    double *direction = POOL_ZEROS(scratch, double, a->n), *image = POOL_ARRAY(scratch, double, a->n);
+    double *direction = POOL_ZEROS(scratch, double, a->n),
+           *image = POOL_ARRAY(scratch, double, a->n);
     SDS_TRY(scratch->status);
     for (int32_t row = 0; row < a->n; row++)
         for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
@@ -50,7 +51,8 @@ SDSStatus sds_fit_powers(const HostMatrix *a, const int16_t *exponent, Pool *scr
     double before = INFINITY, square = squared_norm(a, residual);
     for (int32_t step = 0; step < MOST_STEPS && square > CLOSE * CLOSE; step++) {
         for (int32_t row = 0; row < a->n; row++)
-            direction[row] = divide_by_length(a, row, residual[row]) + square / before * direction[row];
+            direction[row] =
+                divide_by_length(a, row, residual[row]) + square / before * direction[row];
         const double length = square / find_image(a, direction, image);
         for (int32_t row = 0; row < a->n; row++) {
             fit[row] += length * direction[row];

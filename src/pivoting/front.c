@@ -65,7 +65,8 @@ static void update_columns(void *context, int32_t worker)
 static void apply_pending(const Executor *on, Elimination *e)
 {
     const int64_t left = e->front->rows - e->front->eliminated;
-    const int32_t workers = sds_range_workers(on, left * left / 2 * e->pending / PRODUCTS_PER_ENTRY);
+    const int32_t workers =
+        sds_range_workers(on, left * left / 2 * e->pending / PRODUCTS_PER_ENTRY);
     atomic_store_explicit(&e->ticket, e->front->eliminated, memory_order_relaxed);
     if (workers > 1)
         sds_team_run(on->team, workers, update_columns, e);
@@ -108,7 +109,8 @@ static void interchange(DenseFront *front, int32_t p, int32_t q, int32_t columns
 {
     if (p == q)
         return;
-    double *first = column_in(front, front->entries, p), *second = column_in(front, front->entries, q);
+    double *first = column_in(front, front->entries, p),
+           *second = column_in(front, front->entries, q);
     for (int32_t j = 0; j < p; j++)
         swap(column_in(front, front->entries, j) + p, column_in(front, front->entries, j) + q);
     for (int32_t i = p + 1; i < q; i++)

@@ -74,7 +74,8 @@ static void equilibrate(Matching *m)
     bool changed = true;
     for (int32_t sweep = 0; changed && sweep < RUIZ_SWEEPS; sweep++) {
         for (int32_t row = 0; row < m->a->n; row++)
-            m->row_power[row] = m->column_power[row] - ruiz_step(reach_of(m, row) + m->column_power[row]);
+            m->row_power[row] =
+                m->column_power[row] - ruiz_step(reach_of(m, row) + m->column_power[row]);
         changed = memcmp(m->row_power, m->column_power, (size_t)m->a->n * sizeof(int32_t)) != 0;
         memcpy(m->column_power, m->row_power, (size_t)m->a->n * sizeof(int32_t));
     }

@@ -8,9 +8,6 @@
  * its steps to the solves' own rounding, and so passes a singular A. */
 #include "solve/inertia.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 /* About the chance that a wrong inertia is confirmed. */
 static const double RISK = 1e-6;
 
@@ -23,8 +20,8 @@ static SDSStatus wear(const Refinement *r, void *v, void *image)
     const Executor *on = r->on;
     SDS_TRY(on->space->clear(image, vector_bytes(on), on->stream));
     SDS_TRY(r->operations->multiply(on, &r->a, image, 1, v));
-    SDS_TRY(
-        sds_factor_solve(r->factor, &(SDSVectors){sizeof(SDSVectors), image, image, 1, on->n, on->n}));
+    SDS_TRY(sds_factor_solve(r->factor,
+                             &(SDSVectors){sizeof(SDSVectors), image, image, 1, on->n, on->n}));
     return r->operations->axpy(on, v, -1, image);
 }
 
@@ -38,7 +35,6 @@ SDSStatus sds_confirm_inertia(const Refinement *r, void *units, bool *confirmed)
         SDS_TRY(wear(r, v, image));
         SDS_TRY(r->operations->dot(r->on, v, v, r->factor->scale, r->vectors->partials, &length));
         length = sqrt(length);
-        if (getenv("TRACE")) fprintf(stderr, "  wear %.1e\n", length);
         *confirmed = length <= RISK;
         if (*confirmed || !(length < WEAR_RATE * before))
             return SDS_OK;

@@ -1,8 +1,6 @@
 #include "solve/measure.h"
 
 #include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Errors of a row. */
 typedef struct {
@@ -98,7 +96,8 @@ static SDSStatus choose_trials(const Refinement *r, Trials *trials)
     trials->clearing = !(sqrt(residual) > levels.most * sqrt(size));
     if (!trials->clearing || (r->tolerance == 0 && error > GROSS_ERROR))
         return SDS_OK;
-    SDS_TRY(r->operations->dot(r->on, v->residual, v->residual, v->residual, v->partials, &unsettled));
+    SDS_TRY(
+        r->operations->dot(r->on, v->residual, v->residual, v->residual, v->partials, &unsettled));
     trials->solving = unsettled <= FEW_ROWS + (double)r->on->n / FEW_ROWS;
     return SDS_OK;
 }
@@ -111,6 +110,7 @@ static SDSStatus try_change(const Refinement *r, Change *change, NoiseJob noise,
     const RefinementVectors *v = r->vectors;
     noise.residual = v->residual;
     noise.row_size = v->row_size;
+    noise.previous = r->taken > 0 ? v->previous : NULL;
     job.condition = &v->errors[ERROR_OF_X];
     job.threshold = levels_for(r).large;
     SDS_TRY(r->on->space->copy(noise.trial, noise.x, vector_bytes(r->on), r->on->stream));
@@ -118,7 +118,8 @@ static SDSStatus try_change(const Refinement *r, Change *change, NoiseJob noise,
     return run_residual(r, &job);
 }
 
-static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool solves, double *error)
+static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool solves,
+                              double *error)
 {
     const RefinementVectors *v = r->vectors;
     const MatrixOperations *operations = r->operations;
@@ -138,7 +139,6 @@ static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool 
                            (NoiseJob){solved, b, .bound = levels.good, .trial = next},
                            residual_job(r, next, b, ERROR_OF_SOLVED)));
         SDS_TRY(peek(r, ERROR_OF_SOLVED, &left));
-        if (getenv("TRACE")) fprintf(stderr, "      round %.1e\n", left);
         solved = next;
     }
     double *so_far = &v->errors[ERROR_SO_FAR];
@@ -155,5 +155,5 @@ SDSStatus sds_measure(const Refinement *r, void *x, const void *b, double *error
     SDS_TRY(sds_find_residual(r, x, b));
     SDS_TRY(choose_trials(r, &trials));
     return trials.clearing ? remove_noise(r, x, b, trials.solving, error)
-                 : r->operations->keep_better(r->on, x, x, v->errors, -1, error);
+                           : r->operations->keep_better(r->on, x, x, v->errors, -1, error);
 }

@@ -1,14 +1,13 @@
 #include "solve/policy.h"
 
 #include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #include "solve/inertia.h"
 
 typedef struct {
     double rounding;
-    double shift; /* near the root of that, to balance its error against the growth that it allows */
+    double
+        shift; /* near the root of that, to balance its error against the growth that it allows */
     /* Backward errors, where the caller sets no `ir_tol`. */
     double aim, without_pivoting, passes;
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
@@ -53,7 +52,8 @@ static SDSStatus confirm(SolveState *state, bool *confirmed)
     return sds_confirm_inertia(&refinement, state->checks.units, confirmed);
 }
 
-/* A factor that has relaxed its threshold may itself be what fails the test, so it is not the last. */
+/* A factor that has relaxed its threshold may itself be what fails the test, so it is not the last.
+ */
 static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bool *confirmed)
 {
     PivotedFactor *pivoted = &state->pivoted;
@@ -63,7 +63,6 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bo
         return SDS_OK;
     for (bool may_relax = true;; may_relax = false) {
         SDS_TRY(sds_pivoted_factorize(pivoted, PIVOT_THRESHOLD, may_relax));
-        if (getenv("TRACE")) fprintf(stderr, " pivoted: entries %ld of %ld delays %ld relaxed %d\n", pivoted->ldl.entries, pivoted->tree->lu_nnz, pivoted->ldl.delays, pivoted->ldl.relaxed);
         if (pivoted->ldl.bad_column == 0)
             SDS_TRY(confirm(state, confirmed));
         if (*confirmed || !pivoted->ldl.relaxed)
@@ -110,7 +109,8 @@ static SDSStatus place_shifts(SolveState *state, double bound, ShiftedRows *rows
     return SDS_OK;
 }
 
-static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settings, ShiftedRows rows)
+static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settings,
+                           ShiftedRows rows)
 {
     const Executor *on = state->matrix->on;
     Checks *checks = &state->checks;
@@ -128,8 +128,8 @@ static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settin
     return SDS_OK;
 }
 
-/* The shift goes first to the zeros of the diagonal alone, since small entries may be what makes the
- * matrix regular. But they may also make the pivots grow, so then it goes to them too. */
+/* The shift goes first to the zeros of the diagonal alone, since small entries may be what makes
+ * the matrix regular. But they may also make the pivots grow, so then it goes to them too. */
 SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive)
 {
     Checks *checks = &state->checks;
@@ -175,8 +175,9 @@ static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Ac
     SDS_TRY(matrix->operations->dot(matrix->on, v->row_size, v->row_size, state->checks.units,
                                     v->partials, &sizes));
     SDS_TRY(matrix->operations->dot(matrix->on, b, b, state->checks.units, v->partials, &square));
-    *passed = refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
-              (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) < sqrt(square));
+    *passed =
+        refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
+        (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) < sqrt(square));
     return SDS_OK;
 }
 
@@ -238,7 +239,6 @@ SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy a
         SDS_TRY(solve_fused(state, x, b, accuracy, refined, &passed));
     if (!passed && !has_pivoted(state)) {
         const SDSOutcome reported = state->checks.outcome;
-        if (getenv("TRACE")) fprintf(stderr, " solve pivots: %.1e\n", refined->error);
         const SDSStatus status = pivot(state);
         if (status != SDS_OK) { /* An x that is b must not lose it. */
             SDS_TRY(on->space->copy(x, b, vector_bytes(on), on->stream));

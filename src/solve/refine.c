@@ -1,8 +1,6 @@
 #include "solve/refine.h"
 
 #include "solve/measure.h"
-#include <stdlib.h>
-#include <stdio.h>
 
 /* Plain steps go on while each leaves at most this share of the error or the residual. */
 static const double PLAIN_RATE = 0.1;
@@ -23,6 +21,7 @@ SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVecto
     vectors->b = new_vector(on, pool);
     vectors->residual = new_vector(on, pool);
     vectors->row_size = new_vector(on, pool);
+    vectors->previous = new_vector(on, pool);
     vectors->cleared = new_vector(on, pool);
     vectors->solved[0] = new_vector(on, pool);
     vectors->solved[1] = new_vector(on, pool);
@@ -72,12 +71,18 @@ static SDSStatus start(const Refinement *r, void *x, const void **b)
     return apply_factor(r, x, *b);
 }
 
+static SDSStatus move(const Refinement *r, void *x, double length, const void *direction)
+{
+    SDS_TRY(copy_vector(r, r->vectors->previous, x));
+    return r->operations->axpy(r->on, x, length, direction);
+}
+
 /* Uses up the residual. */
 static SDSStatus plain_step(const Refinement *r, void *x)
 {
     void *correction = r->vectors->residual;
     SDS_TRY(apply_factor(r, correction, correction));
-    return r->operations->axpy(r->on, x, 1, correction);
+    return move(r, x, 1, correction);
 }
 
 SDSStatus sds_refine_fixed(const Refinement *r, void *x, const void *b)
@@ -105,7 +110,7 @@ typedef struct {
     int64_t steps;
     double error;      /* of x */
     double kept_error; /* of vectors->best */
-    Norms norms; /* of x */
+    Norms norms;       /* of x */
     Norms earned;      /* the length that x last grew to, and the least residual since */
 } Search;
 
@@ -159,7 +164,6 @@ static SDSStatus judge(Search *s)
     SDS_TRY(measure(s));
     SDS_TRY(find_norms(s, &s->norms));
     const Norms norms = s->norms;
-    if (getenv("TRACE")) fprintf(stderr, "   step %d error %.1e residual %.1e x %.1e\n", (int)s->steps, s->error, norms.residual, norms.x);
     if (norms.x <= FREE_GROWTH * s->earned.x)
         s->earned.residual = fmin(s->earned.residual, norms.residual);
     else if (norms.residual <= s->earned.residual * sqrt(s->earned.x / norms.x))
@@ -188,11 +192,12 @@ static SDSStatus return_to_best(Search *s)
     return copy_vector(s->r, s->x, s->r->vectors->best);
 }
 
-/* The error stays near 1 until the smallest rows are right, so the residual shows progress too. */
+/* The error stays near 1 until the smallest rows are right, so the residual shows progress too.
+ * One whose square has underflowed counts as falling. */
 static bool has_gained(const Search *s, const Search *before, double rate)
 {
     return best_error(s) <= rate * best_error(before) ||
-           s->norms.residual < rate * before->norms.residual;
+           s->norms.residual <= rate * before->norms.residual;
 }
 
 static SDSStatus take_plain_steps(Search *s)
@@ -241,7 +246,7 @@ static SDSStatus run_cycle(Search *s)
         SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], r->vectors->weights, &along));
         if (!isfinite(along / squares[k]))
             break;
-        SDS_TRY(r->operations->axpy(r->on, s->x, along / squares[k], r->vectors->directions[k]));
+        SDS_TRY(move(r, s->x, along / squares[k], r->vectors->directions[k]));
         SDS_TRY(judge(s));
     }
     return SDS_OK;

@@ -20,14 +20,15 @@ typedef enum {
 typedef struct {
     void *b; /* a copy, for a solve in place */
     void *residual, *row_size;
+    void *previous;            /* x before the last step */
     void *cleared, *solved[2]; /* trials of x without its noise */
-    double *error;  /* one number: see sds_refine_fixed */
-    double *errors; /* one for each ErrorSlot */
+    double *error;             /* one number: see sds_refine_fixed */
+    double *errors;            /* one for each ErrorSlot */
     double *partials;
 
     /* Only for refinement to a tolerance. */
     void *best;
-    void *weights; /* the rows' sizes at the start of a cycle */
+    void *weights;    /* the rows' sizes at the start of a cycle */
     void *first_size; /* the rows' sizes for the first solve */
     void *directions[KRYLOV_STEPS], *images[KRYLOV_STEPS];
 } RefinementVectors;

@@ -9,7 +9,7 @@
 enum { PRODUCT_COLUMNS = 2 };
 
 SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *fused, const FrontTree *tree,
- const Space *host_space)
+                         const Space *host_space)
 {
     const Executor *on = matrix->on;
     *state = (SolveState){matrix, fused, fused, .pool.space = on->space};
@@ -88,10 +88,11 @@ static SDSStatus judge(const SolveState *state, Verdict verdict, double toleranc
         return sds_fail(SDS_ERROR_INACCURATE, "the solution or its residual is not finite: the "
                                               "matrix or b has NaN or Inf, or a number overflowed");
     if (verdict.residual_share > 0)
-        return sds_fail(SDS_ERROR_SINGULAR,
-                        "there is no solution: the matrix is singular, or within rounding of it, and "
-                        "the best x leaves a residual of %.1e times b",
-                        verdict.residual_share);
+        return sds_fail(
+            SDS_ERROR_SINGULAR,
+            "there is no solution: the matrix is singular, or within rounding of it, and "
+            "the best x leaves a residual of %.1e times b",
+            verdict.residual_share);
     if (worst.error > tolerance)
         return sds_fail(SDS_ERROR_INACCURATE,
                         "the backward error is %.2g after %" PRId64

@@ -7,7 +7,8 @@
 typedef enum {
     INERTIA_UNCHECKED,
     INERTIA_CONFIRMED, /* it is A's */
-    INERTIA_BORDERLINE /* it is that of a matrix within rounding of A, which is singular or nearly */
+    INERTIA_BORDERLINE /* it is that of a matrix within rounding of A, which is singular or nearly
+                        */
 } InertiaTrust;
 
 /* What a checked factorization did, and its arrays in the back end's memory. */

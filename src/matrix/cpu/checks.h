@@ -49,6 +49,8 @@ static SDSStatus clear_noise(const Executor *on, const MatrixView *a, const Nois
     const real *values = a->values;
     real *trial = job->trial;
     for (int32_t row = 0; row < on->n; row++) {
+        if (is_fading(job, sizeof(real), row))
+            trial[row] = 0;
         if (!may_be_noise(job, sizeof(real), row))
             continue;
         for (int64_t k = a->rows.start[row]; k < a->rows.start[row + 1]; k++)

@@ -70,7 +70,8 @@ __global__ void clear_noise_kernel(Noise task)
     const auto *values = static_cast<const Real *>(task.a.values);
     const auto is_noise = [&](int64_t row) { return may_be_noise(&task.job, sizeof(Real), row); };
     const auto meets_noise = [&](int32_t j, int64_t first, int64_t end, int step) {
-        int met = row_shift(&task.a, j) != 0 && is_noise(j);
+        int met =
+            is_fading(&task.job, sizeof(Real), j) || (row_shift(&task.a, j) != 0 && is_noise(j));
         for (int64_t k = first; k < end; k += step)
             met |= is_noise(rows.column[k]) && values[rows.source[k]] != 0;
         return met;
@@ -127,10 +128,10 @@ __global__ void keep_better_kernel(Choice<Real> job)
 
 template <typename Real>
 static SDSStatus keep_better(const Executor *on, void *x, const void *trial, const double *errors,
-double most, double *error)
+                             double most, double *error)
 {
-    const Choice<Real> job = {on->n, static_cast<Real *>(x), static_cast<const Real *>(trial),
-                              errors, most, error};
+    const Choice<Real> job = {
+        on->n, static_cast<Real *>(x), static_cast<const Real *>(trial), errors, most, error};
     return launch_on_rows(on, keep_better_kernel<Real>, job, "choose the better solution");
 }
 
@@ -145,7 +146,8 @@ __global__ void place_shifts_kernel(Shifts task)
 {
     double found = NO_ROWS;
     for (int64_t row = grid_thread(); row < task.n; row += grid_threads())
-        found = larger(found, place_shift(&task.a, sizeof(Real), &task.job, static_cast<int32_t>(row)));
+        found =
+            larger(found, place_shift(&task.a, sizeof(Real), &task.job, static_cast<int32_t>(row)));
     raise_maximum(task.job.found, found);
 }
 

@@ -26,7 +26,8 @@ inline int grid_for(const Executor *on, int64_t count)
 
 /* `action` names the work, should the launch fail. */
 template <typename Job>
-SDSStatus launch_on_rows(const Executor *on, void (*kernel)(Job), const Job &job, const char *action)
+SDSStatus launch_on_rows(const Executor *on, void (*kernel)(Job), const Job &job,
+                         const char *action)
 {
     return sds_device_check(launch(kernel, grid_for(on, on->n), BLOCK_THREADS, 0, on->stream, job),
                             action);
