@@ -15,8 +15,9 @@ static const double DOMINANCE = 0.64;
 enum { COLUMNS_PER_TICKET = 8, PRODUCTS_PER_ENTRY = 8 };
 
 typedef struct {
+    const Executor *on;
     DenseFront *front;
-    double threshold;
+    double threshold, negligible;
     int32_t pending; /* the latest pivots, whose columns of L D are in the panel */
     atomic_int ticket;
 } Elimination;
@@ -62,8 +63,11 @@ static void update_columns(void *context, int32_t worker)
     }
 }
 
-static void apply_pending(const Executor *on, Elimination *e)
+static void apply_pending(Elimination *e)
 {
+    const Executor *on = e->on;
+    if (e->pending == 0)
+        return;
     const int64_t left = e->front->rows - e->front->eliminated;
     const int32_t workers =
         sds_range_workers(on, left * left / 2 * e->pending / PRODUCTS_PER_ENTRY);
@@ -125,21 +129,37 @@ static void interchange(DenseFront *front, int32_t p, int32_t q, int32_t columns
     front->variable[q] = variable;
 }
 
+/* Its column of L is zero, and updates nothing. */
+static void take_zero(Elimination *e, int32_t column)
+{
+    DenseFront *front = e->front;
+    const int32_t k = front->eliminated;
+    apply_pending(e);
+    interchange(front, k, column, 0);
+    memset(column_in(front, front->entries, k) + k, 0, (size_t)(front->rows - k) * sizeof(double));
+    front->pivots[front->eliminated++] = (Pivot){0};
+}
+
 /* Takes the column that is loaded first as a 1 x 1 pivot, if it passes. */
 static bool try_single(Elimination *e, int32_t column)
 {
     DenseFront *front = e->front;
     const int32_t k = front->eliminated;
     const double *w = column_in(front, front->panel, e->pending);
-    const double size = fabs(w[column]);
-    if (!(size < INFINITY && size >= e->threshold * largest_outside(front, w, column, column)))
+    const double size = size_or_infinity(w[column]),
+                 other = largest_outside(front, w, column, column);
+    if (larger(size, other) <= e->negligible) {
+        take_zero(e, column);
+        return true;
+    }
+    if (!(size < INFINITY && size >= DBL_MIN && size >= e->threshold * other))
         return false;
     interchange(front, k, column, e->pending + 1);
-    const double pivot = size < DBL_MIN ? 0 : w[k], inverse = pivot == 0 ? 0 : 1 / pivot;
+    const double inverse = 1 / w[k];
     double *l = column_in(front, front->entries, k);
     for (int32_t i = k + 1; i < front->rows; i++)
         l[i] = w[i] * inverse;
-    front->pivots[front->eliminated++] = (Pivot){.diagonal = pivot};
+    front->pivots[front->eliminated++] = (Pivot){.diagonal = w[k]};
     e->pending++;
     return true;
 }
@@ -197,29 +217,16 @@ static bool try_candidate(Elimination *e, int32_t column)
 }
 
 /* Goes round the candidates, until all that are left have failed since the last pivot. */
-void sds_front_eliminate(const Executor *on, DenseFront *front, double threshold)
+void sds_front_eliminate(const Executor *on, DenseFront *front, double threshold, double negligible)
 {
-    Elimination e = {.front = front, .threshold = threshold};
+    Elimination e = {
+        .on = on, .front = front, .threshold = threshold, .negligible = fmax(negligible, DBL_MIN)};
     for (int32_t column = 0, misses = 0; misses < front->candidates - front->eliminated; column++) {
         if (column < front->eliminated || column >= front->candidates)
             column = front->eliminated;
         misses = try_candidate(&e, column) ? 0 : misses + 1;
         if (e.pending >= PIVOTING_PANEL)
-            apply_pending(on, &e);
+            apply_pending(&e);
     }
-    apply_pending(on, &e);
-}
-
-void sds_front_drop(DenseFront *front, double negligible)
-{
-    const Elimination e = {.front = front};
-    for (int32_t column = front->eliminated; column < front->candidates; column++) {
-        const int32_t k = front->eliminated;
-        if (largest_outside(front, load_column(&e, column, 0), -1, -1) > negligible)
-            continue;
-        interchange(front, k, column, 0);
-        memset(column_in(front, front->entries, k) + k, 0,
-               (size_t)(front->rows - k) * sizeof(double));
-        front->pivots[front->eliminated++] = (Pivot){0};
-    }
+    apply_pending(&e);
 }

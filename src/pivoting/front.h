@@ -36,8 +36,7 @@ typedef struct {
 } DenseFront;
 
 /* Eliminates the candidates that give no multiplier over 1 / threshold, which is at least 3. The
- * others are delayed. A root delays nothing, unless a number has overflowed. */
-void sds_front_eliminate(const Executor *on, DenseFront *front, double threshold);
-
-/* Eliminates more of them, as null pivots: those whose columns have no entry over `negligible`. */
-void sds_front_drop(DenseFront *front, double negligible);
+ * others are delayed. A root delays nothing, unless a number has overflowed. A column with no entry
+ * over `negligible` becomes a zero pivot. */
+void sds_front_eliminate(const Executor *on, DenseFront *front, double threshold,
+                         double negligible);

@@ -1,6 +1,5 @@
 #include "pivoting/multifrontal.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "analysis/arrays.h"
@@ -11,8 +10,10 @@
  * the root. A front is crowded when they exceed its border by this many. */
 enum { CROWD = 32 };
 
-/* A crowded front drops the columns that are only rounding, and then tries these thresholds. */
-static const double ROUNDING = 16 * DBL_EPSILON;
+/* Where such a crowd arrives, the columns that are only rounding become zero pivots at once. */
+static const double ROUNDING = 1e-13;
+
+/* Where one is left, these thresholds are tried. */
 static const double relaxed_thresholds[] = {1e-4, 1e-6, 1e-8};
 
 /* An array that grows. */
@@ -134,15 +135,16 @@ static bool is_crowded(const DenseFront *front)
     return front->candidates - front->eliminated > front->rows - front->candidates + CROWD;
 }
 
-static void eliminate(const Factorization *f, DenseFront *front, double threshold, bool may_relax)
+static void eliminate(const Factorization *f, int32_t index, DenseFront *front, double threshold,
+                      bool may_relax)
 {
-    sds_front_eliminate(f->on, front, threshold);
-    if (is_crowded(front))
-        sds_front_drop(front, ROUNDING);
+    const int32_t planned = front_rows(f->tree, index);
+    const double negligible = front->rows - planned > planned + CROWD ? ROUNDING : 0;
+    sds_front_eliminate(f->on, front, threshold, negligible);
     const size_t levels = may_relax ? sizeof relaxed_thresholds / sizeof *relaxed_thresholds : 0;
     for (size_t level = 0; level < levels && is_crowded(front); level++) {
         const int32_t before = front->eliminated;
-        sds_front_eliminate(f->on, front, relaxed_thresholds[level]);
+        sds_front_eliminate(f->on, front, relaxed_thresholds[level], negligible);
         f->ldl->relaxed |= front->eliminated > before;
     }
 }
@@ -194,7 +196,7 @@ static SDSStatus climb_tree(Factorization *f, double threshold, bool may_relax)
         DenseFront front;
         SDS_TRY(open_front(f, index, &front));
         assemble(f, index, &front);
-        eliminate(f, &front, threshold, may_relax);
+        eliminate(f, index, &front, threshold, may_relax);
         SDS_TRY(close_front(f, index, &front));
     }
     ldl->variables = f->variables.data;

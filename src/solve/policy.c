@@ -18,7 +18,8 @@ typedef struct {
 static const Limits double_limits = {DBL_EPSILON, 1e-8, 1e-14, 5e-14, 1e-10, 1e-6};
 static const Limits float_limits = {FLT_EPSILON, 3e-4, 2e-7, 1e-6, 1e-4, 1e-2};
 
-enum { DEFAULT_STEPS = 30 };
+/* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
+enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
 
 /* No multiplier of the pivoted factor is over the inverse of this. */
 static const double PIVOT_THRESHOLD = 0.01;
@@ -157,8 +158,9 @@ double sds_policy_tolerance(const SolveState *state, Accuracy accuracy)
 static SDSStatus refine(const SolveState *state, void *x, const void *b, Accuracy accuracy,
                         Refined *refined)
 {
+    const int64_t steps = has_pivoted(state) ? PIVOTED_STEPS : FUSED_STEPS;
     const Refinement refinement = refinement_for(
-        state, (Accuracy){accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps : DEFAULT_STEPS,
+        state, (Accuracy){accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps : steps,
                           accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->aim});
     return sds_refine_to_tolerance(&refinement, x, b, refined);
 }
