@@ -2,7 +2,7 @@
  *
  * Analyse one pattern, refactorize it with new values, read the inertia, solve:
  *
- *     sds_create(&matrix, SDS_SYMMETRIC, SDS_BACKEND_AUTO, NULL, &solver);
+ *     sds_create(&matrix, SDS_INDEFINITE, SDS_BACKEND_AUTO, NULL, &solver);
  *     sds_analyze(solver);
  *     while (...) {
  *         sds_refactorize(solver);
@@ -15,8 +15,9 @@
  * usable. Use a solver from one thread at a time; separate solvers may run on separate threads.
  * Set a struct's `size` field to its sizeof: the library reads and writes no further.
  *
- * SDS does not pivot, and by default checks neither the solution nor the inertia: see
- * docs/accuracy.md. "Waits" below means that a call on CUDA waits for the solver's stream. */
+ * SDS_INDEFINITE checks the inertia and each solution; the other structures do not, unless the
+ * parameter `checked` is set. docs/accuracy.md has the details. "Waits" below means that a call on
+ * CUDA waits for the solver's stream. */
 #ifndef SDS_SDS_H
 #define SDS_SDS_H
 
@@ -42,7 +43,7 @@ typedef enum {
     SDS_ERROR_NOT_SUPPORTED = 5, /* this build, machine or back end cannot do it */
     SDS_ERROR_DEVICE = 6,        /* CUDA reported an error, or a kernel stopped making progress */
     SDS_ERROR_FAILED_FACTOR = 7, /* a solve after a factorization whose info is not 0 */
-    SDS_ERROR_INACCURATE = 8,    /* refinement missed `ir_tol`; x holds its best iterate */
+    SDS_ERROR_INACCURATE = 8,    /* a solve missed its tolerance; x holds its best iterate */
     SDS_ERROR_INTERRUPTED = 9,   /* the caller's callback stopped the analysis */
     SDS_ERROR_INTERNAL = 10,     /* a fault in SDS or in a library that it calls */
     SDS_ERROR_SINGULAR = 11      /* a checked solve found that there is no solution; x is NaN */
@@ -81,7 +82,8 @@ typedef struct {
     int64_t nnz;         /* stored entries */
     const void *rows;    /* CSR: n + 1 offsets. Otherwise nnz row indices. Copied. */
     const void *columns; /* CSC: n + 1 offsets. Otherwise nnz column indices. Copied. */
-    const void *values;  /* nnz values. Not copied: read by each factorization and refinement.
+    const void *values;  /* nnz values. Not copied: read by each factorization, and by a
+                            checked or refined solve.
                             May be NULL until sds_update. */
     SDSFormat format;
     SDSView view;
@@ -111,7 +113,8 @@ typedef enum {
     SDS_PHASE_SOLVE = 16
 } SDSPhase;
 
-/* The signs of the pivots. After a failure, the failed pivot and all later ones count as zero. */
+/* The signs of the eigenvalues or pivots. After a failure, the failed pivot and all later ones
+ * count as zero. */
 typedef struct {
     size_t size;
     int64_t positive, negative, zero;
@@ -161,7 +164,10 @@ SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVector
 SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
 /* Factor the current values; the two calls do the same work. A failed pivot still returns
- * SDS_OK: see sds_get_info. With the default tuning neither allocates. With device values they only
+ * SDS_OK: see sds_get_info.
+ *
+ * Checked, they wait, and allocate within `memory_limit` if they must pivot.
+ * Unchecked and with the default tuning, they allocate nothing. With device values they then only
  * enqueue work on `stream`, so keep the values unchanged until that work is done. */
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
@@ -170,10 +176,14 @@ SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
  * A captured graph keeps the old address, so capture again. */
 SDS_API SDSStatus sds_update(SDSSolver *solver, const void *values);
 
-/* Solves A x = b; the arguments are those of SDSVectors. A b in host memory must be finite. With
- * the default tuning it allocates nothing. With device data it only enqueues work, unless `ir_tol`
- * is set. After a failed factorization it returns SDS_ERROR_FAILED_FACTOR. But if it only enqueues
- * work, and `info` has not been read, it returns SDS_OK and fills x with NaN. */
+/* Solves A x = b; the arguments are those of SDSVectors. A b in host memory must be finite. After a
+ * failed factorization it returns SDS_ERROR_FAILED_FACTOR.
+ *
+ * With a checked factor it waits, and may factor again with pivoting, so leave the values as they
+ * were. It returns SDS_OK only for an x that has passed the checks.
+ * Unchecked and with the default tuning, it allocates nothing. With device data it then only
+ * enqueues work, unless `ir_tol` is set; and after a failed factorization whose `info` has not been
+ * read, it returns SDS_OK and fills x with NaN. */
 SDS_API SDSStatus sds_solve(SDSSolver *solver, void *x, const void *b, int64_t count, int64_t ldx,
                             int64_t ldb);
 
@@ -184,11 +194,13 @@ SDS_API SDSStatus sds_multiply(SDSSolver *solver, void *y, double alpha, const v
                                int64_t count, int64_t ldy, int64_t ldx);
 
 /* *info is 0, or the 1-based original column of the first failed pivot in elimination order: the
- * pivot or its reciprocal is not finite or, for SDS_SPD, it is not positive. Waits. */
+ * pivot or its reciprocal is not finite or, for SDS_SPD, it is not positive. SDS_INDEFINITE
+ * fails only on NaN, infinity or overflow. Waits. */
 SDS_API SDSStatus sds_get_info(SDSSolver *solver, int64_t *info);
 
-/* Counts the signs of the last factorization's pivots. Shifts and rounding can make these differ
- * from the inertia of your matrix: docs/accuracy.md says when to trust them. Waits. */
+/* The inertia from the last factorization. A checked one is the matrix's, unless the result
+ * `inertia_check` is "borderline", as it is whenever `zero` is not 0. An unchecked one counts the
+ * signs of the pivots, which shifts and rounding can change. Waits. */
 SDS_API SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia);
 
 /* Set or read a parameter, a result or a field of SDSTuning by name (docs/parameters.md).

@@ -6,6 +6,7 @@
 #include "api/parameter.h"
 #include "api/settings.h"
 #include "factor/diagonal.h"
+#include "solve/policy.h"
 
 static SDSStatus give_integer(const Access *access, int64_t value)
 {
@@ -198,8 +199,10 @@ static SDSStatus query_diagonal(const Access *access, const char *action, Diagon
 {
     SDSOutcome outcome;
     SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
-    if (query == DIAGONAL_LOG_DETERMINANT)
+    if (query == DIAGONAL_LOG_DETERMINANT) {
         SDS_TRY(sds_require_success(access->solver, action, outcome.info));
+        SDS_TRY(sds_policy_remove_perturbation(&access->solver->analysis->solve));
+    }
     return sds_diagonal_read(factor_of(access->solver), &outcome, query, access->data);
 }
 

@@ -3,15 +3,17 @@
 
 #include "matrix/row_sum.h"
 
-#define RANDOM_VARIANCE (1.0 / 3)
+#define RANDOM_VARIANCE (7.0 / 12)
 
-/* A fixed sequence that is uniform on (-1, 1), by the mixing function of SplitMix64. */
+/* A fixed sequence with either sign and magnitudes from 1/2 to 1, by the mixing function of
+ * SplitMix64. */
 SDS_ANYWHERE double random_entry(int64_t index)
 {
     uint64_t bits = (uint64_t)(index + 1) * 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebU;
-    return (double)(int64_t)(bits ^ (bits >> 31)) * 0x1p-63;
+    const double half = (double)(int64_t)(bits ^ (bits >> 31)) * 0x1p-64;
+    return half + (half < 0 ? -0.5 : 0.5);
 }
 
 /* With the caller's shift. A row's columns ascend. */

@@ -6,8 +6,7 @@
 
 typedef struct {
     double rounding;
-    double
-        shift; /* near the root of that, to balance its error against the growth that it allows */
+    double shift; /* near its root, which balances the error against the growth */
     /* Backward errors, where the caller sets no `ir_tol`. */
     double aim, without_pivoting, passes;
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
@@ -53,8 +52,7 @@ static SDSStatus confirm(SolveState *state, bool *confirmed)
     return sds_confirm_inertia(&refinement, state->checks.units, confirmed);
 }
 
-/* A factor that has relaxed its threshold may itself be what fails the test, so it is not the last.
- */
+/* A relaxed threshold may itself be what fails the test, so it does not have the last word. */
 static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bool *confirmed)
 {
     PivotedFactor *pivoted = &state->pivoted;
@@ -123,6 +121,7 @@ static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settin
     job.sign = checks->code;
     SDS_TRY(state->fused->methods->factorize(state->fused, &job));
     SDS_TRY(sds_factor_outcome(state->fused, "the factorization", &checks->outcome));
+    checks->is_perturbed = rows != NO_ROWS || checks->outcome.npivots > 0;
     if (checks->outcome.info == 0)
         SDS_TRY(confirm(state, &confirmed));
     checks->trust = confirmed ? INERTIA_CONFIRMED : INERTIA_UNCHECKED;
@@ -225,6 +224,18 @@ static SDSStatus solve_pivoted(SolveState *state, void *x, const void *b, Accura
 static bool same_inertia(SDSOutcome a, SDSOutcome b)
 {
     return a.positive == b.positive && a.negative == b.negative;
+}
+
+SDSStatus sds_policy_remove_perturbation(SolveState *state)
+{
+    const SDSOutcome reported = state->checks.outcome;
+    if (state->checks.trust != INERTIA_CONFIRMED || has_pivoted(state) ||
+        !state->checks.is_perturbed)
+        return SDS_OK;
+    SDS_TRY(pivot(state));
+    if (!same_inertia(reported, state->checks.outcome))
+        return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
+    return SDS_OK;
 }
 
 SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,

@@ -14,6 +14,9 @@ void sds_policy_reset(SolveState *state);
  * If the matrix `must_be_positive`, a failed pivot is final. */
 SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive);
 
+/* Pivots if the factor in use is a perturbed one, whose determinant is not the matrix's. */
+SDSStatus sds_policy_remove_perturbation(SolveState *state);
+
 /* What a checked solve has found, over all its columns. */
 typedef struct {
     Refined worst;

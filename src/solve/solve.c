@@ -79,8 +79,9 @@ static SDSStatus solve_staged(SolveState *state, const SDSVectors *v, Accuracy a
     return SDS_OK;
 }
 
-static SDSStatus judge(const SolveState *state, Verdict verdict, double tolerance)
+static SDSStatus judge(const SolveState *state, Verdict verdict, Accuracy accuracy)
 {
+    const double tolerance = sds_policy_tolerance(state, accuracy);
     const Executor *on = state->matrix->on;
     const Refined worst = verdict.worst;
     SDS_TRY(on->space->upload(state->vectors.error, &worst.error, sizeof worst.error, on->stream));
@@ -94,10 +95,10 @@ static SDSStatus judge(const SolveState *state, Verdict verdict, double toleranc
             "the best x leaves a residual of %.1e times b",
             verdict.residual_share);
     if (worst.error > tolerance)
-        return sds_fail(SDS_ERROR_INACCURATE,
-                        "the backward error is %.2g after %" PRId64
-                        " steps of refinement; ir_tol is %.2g",
-                        worst.error, worst.steps, tolerance);
+        return sds_fail(
+            SDS_ERROR_INACCURATE,
+            "the backward error is %.2g after %" PRId64 " steps of refinement; %s is %.2g",
+            worst.error, worst.steps, accuracy.ir_tol > 0 ? "ir_tol" : "the limit", tolerance);
     if (verdict.inertia_changed)
         return sds_fail(SDS_ERROR_INACCURATE, "x is accurate, but it needed pivoting, which found "
                                               "another inertia; read the inertia again");
@@ -109,8 +110,6 @@ SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *v, Accuracy acc
 {
     const Executor *on = state->matrix->on;
     const bool measures = is_checked(state) || refines(accuracy);
-    const double tolerance =
-        is_checked(state) ? sds_policy_tolerance(state, accuracy) : accuracy.ir_tol;
     Verdict verdict = {0};
     state->refined = false;
     if (measures && !state->matrix->copy_is_new)
@@ -123,7 +122,7 @@ SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *v, Accuracy acc
         SDS_TRY(sds_factor_outcome(state->factor, "the solve", &(SDSOutcome){0}));
     state->refined = measures;
     state->steps_taken = verdict.worst.steps;
-    return tolerance > 0 ? judge(state, verdict, tolerance) : SDS_OK;
+    return is_checked(state) || accuracy.ir_tol > 0 ? judge(state, verdict, accuracy) : SDS_OK;
 }
 
 static SDSStatus multiply_column(const SolveState *state, void *y, double alpha, const void *x)

@@ -13,7 +13,8 @@ typedef enum {
 
 /* What a checked factorization did, and its arrays in the back end's memory. */
 typedef struct {
-    bool is_on; /* for the last factorization */
+    bool is_on;        /* for the last factorization */
+    bool is_perturbed; /* the fused factor, by a shift or a replaced pivot */
     InertiaTrust trust;
     SDSOutcome outcome;
 
