@@ -1,5 +1,5 @@
 /* Writes the Newton matrices of an interior-point run, which share one pattern, to a folder:
- * K_NN.mtx for every other iteration NN, and signs.mtx with +1 for primal and -1 for dual rows. */
+ * K_NN.mtx for every other iteration NN. */
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -20,29 +20,6 @@ static void require(bool succeeded, const char *name)
     }
 }
 
-static FILE *begin_file(const char *name, const char *kind)
-{
-    FILE *file = fopen(name, "w");
-    require(file != NULL, name);
-    fprintf(file, "%%%%MatrixMarket matrix %s\n", kind);
-    return file;
-}
-
-static void end_file(FILE *file, const char *name)
-{
-    require(!ferror(file) && fclose(file) == 0, name);
-}
-
-static void write_signs(const QuadraticProgram *qp)
-{
-    int32_t order = qp->variables + qp->constraints;
-    FILE *file = begin_file("signs.mtx", "array integer general");
-    fprintf(file, "%d 1\n", order);
-    for (int32_t i = 0; i < order; i++)
-        fprintf(file, "%d\n", i < qp->variables ? 1 : -1);
-    end_file(file, "signs.mtx");
-}
-
 static void write_matrix(const QuadraticProgram *qp, const Progress *progress)
 {
     if (progress->iteration % 2 != 0)
@@ -51,11 +28,13 @@ static void write_matrix(const QuadraticProgram *qp, const Progress *progress)
     snprintf(name, sizeof name, "K_%02d.mtx", progress->iteration);
 
     int32_t order = qp->variables + qp->constraints;
-    FILE *file = begin_file(name, "coordinate real symmetric");
+    FILE *file = fopen(name, "w");
+    require(file != NULL, name);
+    fputs("%%MatrixMarket matrix coordinate real symmetric\n", file);
     fprintf(file, "%d %d %d\n", order, order, qp->entries);
     for (int32_t k = 0; k < qp->entries; k++)
         fprintf(file, "%d %d %.17g\n", qp->rows[k] + 1, qp->columns[k] + 1, progress->kkt[k]);
-    end_file(file, name);
+    require(!ferror(file) && fclose(file) == 0, name);
 }
 
 static const char *write_sequence(const QuadraticProgram *qp)
@@ -64,7 +43,6 @@ static const char *write_sequence(const QuadraticProgram *qp)
     double *w = calloc(2 * order, sizeof *w);
     if (!w)
         return "out of memory";
-    write_signs(qp);
     const QPOptions options = {SDS_BACKEND_CPU, 1e-8, write_matrix};
     const char *failure = qp_solve(qp, &options, w, w + order);
     free(w);

@@ -8,16 +8,12 @@
 
 enum { MAX_ITERATIONS = 100 };
 
-/* Makes the Newton matrix quasi-definite even if A has dependent rows. The residuals leave it out,
+/* Keeps the Newton matrix nonsingular even if A has dependent rows. The residuals leave it out,
  * so it changes the path and not the solution. */
 static const double dual_regularization = 1e-8;
 
 /* A step goes at most this share of the way to the boundary. */
 static const double boundary_fraction = 0.995;
-
-/* Past this growth, rounding may have changed the signs of the pivots. A larger shift tames it. */
-static const double most_growth = 1e12;
-static const double shifts[] = {1e-8, 1e-5, 1e-3};
 
 typedef struct {
     const QuadraticProgram *qp;
@@ -43,15 +39,7 @@ static SDSStatus create_solver(State *s, SDSBackend backend)
         .index_type = SDS_INT32,
         .value_type = SDS_FLOAT64,
     };
-    double *signs = s->dw;
-    for (int32_t i = 0; i < s->order; i++)
-        signs[i] = i < s->n ? 1 : -1;
-
-    SDSStatus status = sds_create(&matrix, SDS_SYMMETRIC, backend, NULL, &s->solver);
-    if (status == SDS_OK)
-        status = sds_set_param(s->solver, "pivot_sign", SDS_FLOAT64, signs, s->order);
-    if (status == SDS_OK)
-        status = sds_set_param(s->solver, "preset", SDS_TEXT, "kkt", 0);
+    const SDSStatus status = sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &s->solver);
     return status == SDS_OK ? sds_analyze(s->solver) : status;
 }
 
@@ -80,35 +68,16 @@ static double evaluate(State *s)
     return error;
 }
 
-static const char *factor_stably(SDSSolver *solver)
-{
-    for (size_t k = 0; k < sizeof shifts / sizeof *shifts; k++) {
-        double growth = 0;
-        if (sds_set_param(solver, "static_shift", SDS_FLOAT64, &shifts[k], 1) != SDS_OK ||
-            sds_refactorize(solver) != SDS_OK ||
-            sds_get_param(solver, "pivot_growth", SDS_FLOAT64, &growth, 1) != SDS_OK)
-            return sds_error_message();
-        if (growth <= most_growth)
-            return NULL;
-    }
-    return "no shift gives the Newton matrix a stable factor";
-}
-
 /* Only the diagonal of the Newton matrix changes from one iteration to the next. */
 static const char *factor_newton_matrix(State *s)
 {
     for (int32_t i = 0; i < s->order; i++)
         s->kkt[i] = i < s->n ? s->qp->values[i] + s->z[i] / s->w[i] : -dual_regularization;
 
-    const char *failure = factor_stably(s->solver);
-    if (failure)
-        return failure;
     SDSInertia inertia = {.size = sizeof inertia};
-    if (sds_get_inertia(s->solver, &inertia) != SDS_OK)
+    if (sds_refactorize(s->solver) != SDS_OK || sds_get_inertia(s->solver, &inertia) != SDS_OK)
         return sds_error_message();
-    if (inertia.positive != s->n || inertia.zero != 0)
-        return "the Newton matrix has the wrong inertia: Q is not convex";
-    return NULL;
+    return inertia.negative > s->qp->constraints ? "Q is not convex" : NULL;
 }
 
 /* Newton's step for K w + g = (z, 0) and x[i] z[i] = target[i]. */
