@@ -12,7 +12,7 @@
 
 #include "base/clock.h"
 #include "platform.h"
-#include "system/accuracy.h"
+#include "timing/accuracy.h"
 
 enum { MOST_REPEATS = 200 };
 

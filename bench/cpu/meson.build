@@ -29,7 +29,7 @@ endforeach
 
 # The driver checks solutions with the program's own code.
 cpu_driver = static_library('cpu_driver', 'driver.c', '../../cli/output/messages.c',
-                            '../../cli/system/accuracy.c', '../../cli/system/system.c',
+                            '../../cli/system/system.c', '../../cli/timing/accuracy.c',
                             dependencies: [sds_dep, files_dep])
 foreach name, peer : peers
   if name == 'openblas'
