@@ -9,7 +9,11 @@ static void print_flags(unsigned commands)
 {
     for (const Flag *flag = flags; flag->name; flag++)
         if ((flag->commands & commands) == commands) {
-            const int width = printf("  --%s %s", flag->name, flag->argument ? flag->argument : "");
+            int width = printf("  --%s %s", flag->name, flag->argument ? flag->argument : "");
+            if (width >= FLAG_COLUMN) {
+                putchar('\n');
+                width = 0;
+            }
             printf("%*s%s\n", FLAG_COLUMN - width, "", flag->help);
         }
 }
@@ -40,7 +44,7 @@ void print_help(const Options *options)
     } else {
         print_overview();
     }
-    puts("\nA matrix is Matrix Market, Rutherford-Boeing or triplets, plain or compressed;\n"
-         "- is standard input.\n"
+    puts("\nA matrix is Matrix Market, Rutherford-Boeing, triplets, CSV, Octave text or\n"
+         "Ipopt's .iajaa, plain or compressed; - is standard input.\n"
          "Exit status: 0 done, 1 numerical failure, 2 bad input or usage, 3 anything else.");
 }

@@ -14,6 +14,16 @@ typedef struct {
     Vectors x; /* the solutions, side by side, if they are to be written; else the latest */
 } Run;
 
+/* Under every structure, and a loose `ir_tol` does not weaken them. */
+static Status require_checks(SDSSolver *solver)
+{
+    double tolerance = 0;
+    TRY(get_number(solver, "ir_tol", &tolerance));
+    if (tolerance > acceptable_error(SDS_FLOAT64))
+        TRY(set_number(solver, "ir_tol", 0));
+    return set_number(solver, "checked", 1);
+}
+
 static Status start_solver(Run *run, Report *report)
 {
     if (run->solver && run->options->save_ordering &&
@@ -24,7 +34,7 @@ static Status start_solver(Run *run, Report *report)
     sds_destroy(run->solver);
     run->solver = NULL;
     TRY(create_solver(run->options, &run->system.matrix, SDS_HOST, &run->solver));
-    TRY(set_number(run->solver, "checked", 1));
+    TRY(require_checks(run->solver));
     return analyze_pattern(run->options, &run->system.matrix, run->solver, report);
 }
 
@@ -90,9 +100,8 @@ static Status factor_and_solve(const Run *run, bool first, double *x, Report *re
     const double start = now_ms();
     const SDSStatus status = sds_solve(run->solver, x, b->values, b->count, 0, 0);
     const double solve_ms = now_ms() - start;
-    if (status != SDS_ERROR_FAILED_FACTOR && status != SDS_ERROR_INACCURATE &&
-        status != SDS_ERROR_SINGULAR)
-        TRY(check_library(status));
+    if (status != SDS_ERROR_FAILED_FACTOR)
+        TRY(check_phase(status));
     report->factored = true;
     TRY(describe_factor(run->solver, &report->answer));
     if (report->answer.info != 0)

@@ -6,8 +6,8 @@
 #include <strings.h>
 
 enum { DEFAULT_REPEAT = 10, DEFAULT_BUDGET = 60, DEFAULT_MIN_GAIN = 3 };
-static const SDSStructure NO_STRUCTURE = SDS_INDEFINITE + 1;
 enum { MOST_REPEATS = 1000000, MOST_RHS = 65536, MOST_SECONDS = 1000000, MOST_GAIN = 99 };
+static const SDSStructure NO_STRUCTURE = SDS_INDEFINITE + 1;
 
 static void *field_of(Options *options, const Flag *flag)
 {
@@ -71,7 +71,8 @@ const Flag flags[] = {
     {"rhs", "FILE", FACTORING,
      "right-hand sides, for all matrices or once for each (default: A times ones)",
      .kind = FLAG_RHS},
-    {"structure", "spd|symmetric|indefinite", ANY, "(default: indefinite; for timing, symmetric)",
+    {"structure", "spd|symmetric|indefinite", ANY,
+     "Cholesky, LDL', or any matrix (default: indefinite; for timing, symmetric)",
      SETS(FLAG_CHOICE, structure)},
     {"signs", "FILE", FACTORING, "+1 for each primal row, -1 for each dual one (default: inferred)",
      SETS(FLAG_INPUT, signs)},
@@ -207,6 +208,9 @@ static Status check_usage(const Options *options, const bool *given)
                         options->matrix_count);
     if (verb->command == COMMAND_TUNE && !options->out)
         return complain(STATUS_INPUT, "tune needs --out FILE, for the tuning that it finds");
+    if (verb->command == COMMAND_PROFILE && options->structure == SDS_INDEFINITE)
+        return complain(STATUS_INPUT, "profile traces the unchecked kernels, so it takes "
+                                      "--structure spd or symmetric; bench takes indefinite");
     if (options->rhs_count > 1 && options->rhs_count != options->matrix_count)
         return complain(STATUS_INPUT, "give --rhs once, or once for each matrix");
     return STATUS_OK;

@@ -74,21 +74,21 @@ static void print_method(const Report *report, const Answer *answer)
     putchar('\n');
 }
 
-static void print_answer(const Report *report, const Answer *result)
+static void print_answer(const Report *report, const Answer *answer)
 {
-    print_method(report, result);
-    if (result->info != 0)
+    print_method(report, answer);
+    if (answer->info != 0)
         return;
     print_row("inertia", "%s positive, %s negative, %s zero%s\n",
-              grouped(result->inertia.positive).text, grouped(result->inertia.negative).text,
-              grouped(result->inertia.zero).text,
-              inertia_is(result, "unchecked")    ? " (not checked)"
-              : inertia_is(result, "borderline") ? " (borderline: A is within rounding of singular)"
+              grouped(answer->inertia.positive).text, grouped(answer->inertia.negative).text,
+              grouped(answer->inertia.zero).text,
+              inertia_is(answer, "unchecked")    ? " (not checked)"
+              : inertia_is(answer, "borderline") ? " (borderline: A is within rounding of singular)"
                                                  : "");
-    print_row("backward error", "%.1e after %s", result->backward_error,
-              counted(result->refinement_steps, "refinement step").text);
-    if (report->repeat > 0)
-        printf(", %.1e without", result->unrefined_error);
+    print_row("backward error", "%.1e after %s", answer->backward_error,
+              counted(answer->refinement_steps, "refinement step").text);
+    if (report->repeat > 0 && !answer->checked)
+        printf(", %.1e without", answer->unrefined_error);
     putchar('\n');
 }
 
@@ -103,9 +103,12 @@ static void print_times(const Report *report)
     Words refactoring = {0}, solving = {0};
     if (report->repeat > 0) {
         const double rate = 1e3 * report->flops / fmax(report->ms.refactorization, 1e-6);
-        refactoring = phrase("   median of %d, %s", report->repeat, amount(rate, "flop/s").text);
-        solving = phrase("   median of %d, %s, unrefined", report->repeat,
-                         counted(report->nrhs, "right-hand side").text);
+        const bool checked = report->answer.checked;
+        refactoring = phrase("   median of %d, %s", report->repeat,
+                             checked ? "checked" : amount(rate, "flop/s").text);
+        solving = phrase("   median of %d, %s, %s", report->repeat,
+                         counted(report->nrhs, "right-hand side").text,
+                         checked ? "checked" : "unrefined");
     }
     const Words analysing =
         phrase("   %s reordering, %s symbolic factorization", duration(report->ms.reordering).text,

@@ -88,7 +88,7 @@ void add_report(Json *json, const Report *report)
     add_time(json, "solve", report->ms.solve);
     json_close(json, '}');
     const Answer *answer = &report->answer;
-    if (!inertia_is(answer, "unchecked") && (answer->pivoted || answer->static_shift != 0))
+    if (answer->checked && (answer->pivoted || answer->static_shift != 0))
         add_attempts(json, report);
     if (report->tuning.size > 0)
         add_tuning(json, &report->tuning);

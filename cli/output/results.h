@@ -8,14 +8,14 @@
 
 /* A factorization, with its solve. */
 typedef struct {
-    bool scaling, pivoted;
+    bool checked, scaling, pivoted;
     double static_shift, pivot_epsilon;
     int64_t info, npivots, delays;
     SDSInertia inertia;
     char inertia_check[16];
     double backward_error; /* only if info is 0 */
     int64_t refinement_steps;
-    double unrefined_error; /* of the solve that is timed, over every column */
+    double unrefined_error; /* of the timed solve, over every column; a checked one does refine */
 } Answer;
 
 static inline bool is_perturbed(const Answer *answer)

@@ -15,7 +15,7 @@ static Status get_integer(SDSSolver *solver, const char *name, int64_t *value)
     return check_library(sds_get_param(solver, name, SDS_INT64, value, 1));
 }
 
-static Status get_number(SDSSolver *solver, const char *name, double *value)
+Status get_number(SDSSolver *solver, const char *name, double *value)
 {
     return check_library(sds_get_param(solver, name, SDS_FLOAT64, value, 1));
 }
@@ -73,12 +73,18 @@ Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemo
     return STATUS_OK;
 }
 
+Status check_phase(SDSStatus status)
+{
+    const bool is_verdict = status == SDS_ERROR_INACCURATE || status == SDS_ERROR_SINGULAR;
+    return is_verdict ? STATUS_OK : check_library(status);
+}
+
 Status time_on_host(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors, double *ms)
 {
     const double start = now_ms();
     const SDSStatus status = sds_execute(solver, phase, vectors);
     *ms = now_ms() - start;
-    return check_library(status);
+    return check_phase(status);
 }
 
 /* `order` is scratch space. */
@@ -151,7 +157,8 @@ Status describe_factor(SDSSolver *solver, Answer *answer)
     TRY(get_integer(solver, "checked", &checked));
     TRY(get_integer(solver, "scaling", &scaling));
     TRY(get_integer(solver, "pivoted", &pivoted));
-    *answer = (Answer){checked || scaling, pivoted, .inertia.size = sizeof answer->inertia};
+    *answer =
+        (Answer){checked, checked || scaling, pivoted, .inertia.size = sizeof answer->inertia};
     TRY(get_number(solver, "shift_used", &answer->static_shift));
     if (!pivoted)
         TRY(get_number(solver, "pivot_epsilon", &answer->pivot_epsilon));

@@ -13,6 +13,9 @@ double acceptable_error(SDSType precision);
 Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemory value_memory,
                      SDSSolver **solver);
 
+/* As check_library, but a poor solution, or none, is left for the caller to judge. */
+Status check_phase(SDSStatus status);
+
 /* Runs one phase, and times the call by the host's clock. */
 Status time_on_host(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors, double *ms);
 
@@ -36,4 +39,5 @@ Status get_knobs(SDSSolver *solver, SDSTuning *tuning);
 Status set_knobs(SDSSolver *solver, const SDSTuning *tuning);
 
 Status get_text(SDSSolver *solver, const char *name, char *text, int64_t size);
+Status get_number(SDSSolver *solver, const char *name, double *value);
 Status set_number(SDSSolver *solver, const char *name, double value);

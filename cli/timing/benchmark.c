@@ -1,7 +1,5 @@
 #include "timing/benchmark.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 
 static Status prepare(const Options *options, Benchmark *bench)
@@ -50,17 +48,7 @@ Status run_benchmark(const Options *options, Benchmark *bench)
 Status judge_benchmark(const Benchmark *bench)
 {
     const Report *report = &bench->report;
-    const Answer *answer = &report->answer;
-    if (report->accepted)
-        return STATUS_OK;
-    if (answer->info != 0)
-        return complain(STATUS_NUMERICAL,
-                        "%s: the pivot of column %" PRId64 " failed; " NO_ESCALATION, report->path,
-                        answer->info);
-    if (isfinite(answer->unrefined_error))
-        return complain(STATUS_NUMERICAL, "%s: the backward error is still %.1e; " NO_ESCALATION,
-                        report->path, answer->backward_error);
-    return complain(STATUS_NUMERICAL, "%s: the timed solution is not finite", report->path);
+    return report->accepted ? STATUS_OK : explain_answer(&bench->fixture, &report->answer);
 }
 
 void close_benchmark(Benchmark *bench)

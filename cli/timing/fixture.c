@@ -1,6 +1,7 @@
 #include "timing/fixture.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,7 +82,7 @@ Status open_fixture(const Options *options, TimingFixture *fixture)
     TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes));
     TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes));
     fixture->vectors = (SDSVectors){sizeof(SDSVectors), fixture->x, fixture->b, .count = b->count};
-    return upload(fixture, fixture->b, b->values, length);
+    return STATUS_OK;
 }
 
 void close_fixture(TimingFixture *fixture)
@@ -132,7 +133,13 @@ Status stage_values(TimingFixture *fixture, int32_t variant)
         for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
             fixture->wide[k] =
                 a->values[k] * row_factor(a->rows[k], variant) * row_factor(j, variant);
-    return upload(fixture, fixture->values, fixture->wide, (size_t)a->nnz);
+    TRY(upload(fixture, fixture->values, fixture->wide, (size_t)a->nnz));
+    const Vectors *b = &fixture->system.b;
+    size_t k = 0;
+    for (int32_t column = 0; column < b->count; column++)
+        for (int32_t i = 0; i < b->n; i++, k++)
+            fixture->wide[k] = b->values[k] * row_factor(i, variant);
+    return upload(fixture, fixture->b, fixture->wide, k);
 }
 
 Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phase, double *ms)
@@ -157,13 +164,34 @@ static Status staged_error(const TimingFixture *fixture, double *error)
 
 Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *answer)
 {
+    TRY(describe_factor(solver, answer)); /* A checked solve may have replaced it. */
     TRY(staged_error(fixture, &answer->unrefined_error));
+    if (answer->checked)
+        return describe_solve(solver, answer);
     TRY(set_refinement(solver, CHECK_STEPS, acceptable_error(fixture->options->precision) / 10));
-    const SDSStatus status = sds_solve(solver, fixture->x, fixture->b, 1, 0, 0);
-    if (status != SDS_ERROR_INACCURATE)
-        TRY(check_library(status));
+    TRY(check_phase(sds_solve(solver, fixture->x, fixture->b, 1, 0, 0)));
     TRY(describe_solve(solver, answer));
     return set_refinement(solver, 0, 0);
+}
+
+Status explain_answer(const TimingFixture *fixture, const Answer *answer)
+{
+    const char *path = fixture->system.path;
+    const char *remedy = "; try --set preset=kkt, or --structure indefinite";
+    if (fixture->options->verb->command == COMMAND_PROFILE)
+        remedy = "; try --set preset=kkt";
+    if (answer->checked)
+        remedy = "";
+    if (answer->info != 0)
+        print_error("%s: the pivot of column %" PRId64 " failed%s", path, answer->info, remedy);
+    else if (isfinite(answer->unrefined_error))
+        print_error("%s: the backward error is still %.1e%s", path, answer->backward_error, remedy);
+    else if (inertia_is(answer, "borderline"))
+        print_error("%s: there is no solution: the matrix is singular, or within rounding of it",
+                    path);
+    else
+        print_error("%s: the timed solution is not finite", path);
+    return STATUS_NUMERICAL;
 }
 
 static int compare_samples(const void *a, const void *b)

@@ -1,3 +1,4 @@
+#include "system/session.h"
 #include "timing/check_cuda.h"
 #include "timing/stage.h"
 
@@ -23,7 +24,7 @@ static Status time_between(cudaEvent_t events[2], SDSSolver *solver, SDSPhase ph
     TRY(check_cuda(cudaEventCreate(&events[0])));
     TRY(check_cuda(cudaEventCreate(&events[1])));
     TRY(check_cuda(cudaEventRecord(events[0], NULL)));
-    TRY(check_library(sds_execute(solver, phase, vectors)));
+    TRY(check_phase(sds_execute(solver, phase, vectors)));
     TRY(check_cuda(cudaEventRecord(events[1], NULL)));
     TRY(check_cuda(cudaEventSynchronize(events[1])));
     return check_cuda(cudaEventElapsedTime(ms, events[0], events[1]));

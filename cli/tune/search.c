@@ -225,11 +225,10 @@ static Status open_start(Search *search)
     TRY(get_knobs(search->probe, &findings->start));
     findings->best = findings->start;
     TRY(open_contender(workload, &findings->start, &search->holder));
-    if (search->holder.failed && !should_stop())
-        return complain(STATUS_NUMERICAL,
-                        "%s: a pivot failed, or the backward error is too large; " NO_ESCALATION,
-                        workload->subjects[search->holder.failed - 1].fixture.system.path);
-    return STATUS_OK;
+    if (!search->holder.failed || should_stop())
+        return STATUS_OK;
+    const Subject *failed = &workload->subjects[search->holder.failed - 1];
+    return explain_answer(&failed->fixture, &failed->answer);
 }
 
 /* An error after the start has said why, and only ends the search. */
