@@ -87,6 +87,21 @@ Test(commands, bench)
     ASSERT_HAS(expect("bench swap --set preset=kkt", 0, "").out, "1 positive, 1 negative");
 }
 
+Test(commands, bench_times_the_checked_calls)
+{
+    put("swap", SYMMETRIC "2 2 1\n2 1 1\n");
+    const char *text = expect("bench swap --structure indefinite --nrhs 2", 0, "").out;
+    ASSERT_HAS(text, "1 positive, 1 negative, 0 zero\n");
+    ASSERT_HAS(text, "2 right-hand sides, checked");
+    cr_assert(!strstr(text, "unrefined") && !strstr(text, "without"), "%s", text);
+
+    put("singular", SYMMETRIC "2 2 3\n1 1 1\n2 1 1\n2 2 1\n");
+    put("b", "1\n2\n");
+    ASSERT_HAS(expect("bench singular --structure indefinite", 0, "").out, "pivoting on the host");
+    ASSERT_HAS(expect("bench singular --structure indefinite --rhs b --json", 1, "no solution").out,
+               "\"solved\": false");
+}
+
 Test(commands, an_empty_matrix)
 {
     put("a", SYMMETRIC "0 0 0\n");
@@ -147,6 +162,7 @@ Test(commands, misuse_is_named)
         {"solve a small --rhs b", "it has 3 rows, and small has 1"},
         {"solve a small --out x", "cannot hold both"},
         {"tune a", "needs --out"},
+        {"profile absent --structure indefinite", "--structure spd or symmetric"},
     };
     put("a", SAMPLE);
     put("b", SAMPLE_RHS);

@@ -63,9 +63,9 @@ Test(tuning, tune_reads_its_inputs_once)
 
 Test(tuning, a_candidate_must_answer_as_well_as_the_start)
 {
-    const Attempt start = {
+    const Answer start = {
         .inertia = {.positive = 2, .negative = 1}, .unrefined_error = 1e-8, .refinement_steps = 2};
-    Attempt worse[] = {start, start, start, start, start, start};
+    Answer worse[] = {start, start, start, start, start, start};
     worse[0].info = 3;
     worse[1].inertia = (SDSInertia){.positive = 3};
     worse[2].unrefined_error = 1e-5;
@@ -196,9 +196,11 @@ Test(tuning, an_interrupted_search_still_saves)
     check_stop(SIGHUP);
 }
 
-Test(tuning, a_matrix_that_fails_is_not_tuned)
+Test(tuning, a_matrix_is_tuned_only_under_a_structure_that_solves_it)
 {
     put("a", SYMMETRIC "2 2 1\n2 1 1\n");
     expect("tune a --out t", 1, "preset=kkt");
     cr_assert_not(exists("t"));
+    const char *json = expect("tune a --structure indefinite --budget 1 --out t --json", 0, "").out;
+    cr_assert(json_number(json, "dropped") == 0 && exists("t"));
 }
