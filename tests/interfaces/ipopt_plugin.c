@@ -120,19 +120,19 @@ Test(plugin, factors_and_solves_in_one_call)
     expect_near(x, (double[]){1, 2, 3, 4}, 1e-9);
 }
 
-/* Both constraints fix x0 alone, so the curvature along them is h1. */
+/* Both constraints fix x0 alone, so the curvature along them is h1. The second is regularized. */
 Test(plugin, counts_negative_curvature_along_the_constraints)
 {
     cr_assert_eq(analyse(), MA97_FINE);
-    cr_assert_eq(factor(KKT(1, -1, 1, 2, 0, 0)), MA97_FINE);
+    cr_assert_eq(factor((double[]){1, 1, 2, -1, 0, 0, 0, -1e-8}), MA97_FINE);
     cr_expect_eq(info.num_neg, 3);
-    cr_assert_eq(factor(KKT(-1, 1, 1, 2, 0, 0)), MA97_FINE);
+    cr_assert_eq(factor((double[]){-1, 1, 2, 1, 0, 0, 0, -1e-8}), MA97_FINE);
     cr_expect_eq(info.num_neg, 2);
 }
 
-/* J J' has an eigenvalue near 1e-12, which the ordinary shift swamps: with it, the multipliers come
- * out thousands of times too small. */
-Test(plugin, lowers_the_shift_for_nearly_dependent_constraints)
+/* J J' has an eigenvalue near 1e-12, which a static shift would swamp: with it, the multipliers
+ * come out thousands of times too small. */
+Test(plugin, solves_with_nearly_dependent_constraints)
 {
     const double gap = 0x1p-19;
     const double wanted[] = {-1, 1, 2 / gap + 1, -2 / gap};
@@ -144,23 +144,20 @@ Test(plugin, lowers_the_shift_for_nearly_dependent_constraints)
         cr_expect_float_eq(x[i] / wanted[i], 1, 1e-3, "x[%d] = %g", i, x[i]);
 }
 
-/* With no constraints, the curvature along (1, -1) is about -1e-10. */
-Test(plugin, finds_negative_curvature_that_the_shift_hides)
+/* With no constraints, the curvature along (1, -1) is -2^-33. */
+Test(plugin, counts_at_once_negative_curvature_that_a_shift_would_hide)
 {
     const int offsets[] = {1, 3, 4};
     const int indices[] = {1, 2, 2};
-    const double values[] = {1, 1 + 1e-10, 1};
+    const double values[] = {1, 1 + 0x1p-33, 1};
     double x[] = {1, -1};
     ma97_analyse_d(0, 2, offsets, indices, NULL, &analysis, &control, fresh_info(), NULL);
     ma97_factor_solve_d(4, offsets, indices, values, 1, x, 2, &analysis, &factors, &control,
                         fresh_info(), NULL);
     cr_assert_eq(info.flag, MA97_FINE);
-    cr_expect_eq(info.num_neg, 0);
-    cr_expect_gt(x[0] - x[1], 0, "the step must fit the inertia that Ipopt was told");
-
-    ma97_factor_d(4, offsets, indices, values, &analysis, &factors, &control, fresh_info(), NULL);
-    cr_assert_eq(info.flag, MA97_FINE);
     cr_expect_eq(info.num_neg, 1);
+    cr_expect_float_eq(x[0] / 0x1p33, -1, 1e-5);
+    cr_expect_float_eq(x[1] / 0x1p33, 1, 1e-5);
 }
 
 /* This well-conditioned matrix has three dual rows and four negative eigenvalues. Its pivots grow
@@ -171,12 +168,9 @@ Test(plugin, never_reports_an_inertia_that_rounding_made)
     const int indices[] = {1, 2, 4, 5, 7, 2, 5, 3, 4, 5, 7, 4, 5, 6, 7, 5, 6, 7};
     const double values[] = {0, -2, -1, -2, 1, 1, 2, 0, 2, 2, -3, 0, 1, 2, 1, 0, 0, 0};
     ma97_analyse_d(0, 7, offsets, indices, NULL, &analysis, &control, fresh_info(), NULL);
-    for (int request = 0; request < 2; request++) {
-        ma97_factor_d(4, offsets, indices, values, &analysis, &factors, &control, fresh_info(),
-                      NULL);
-        cr_expect(info.flag == MA97_SINGULAR || (info.flag == MA97_FINE && info.num_neg == 4));
-        control.u = pow(control.u, 0.75);
-    }
+    ma97_factor_d(4, offsets, indices, values, &analysis, &factors, &control, fresh_info(), NULL);
+    cr_assert_eq(info.flag, MA97_FINE);
+    cr_expect_eq(info.num_neg, 4);
 }
 
 Test(plugin, leaves_the_floating_point_flags)
@@ -190,34 +184,44 @@ Test(plugin, leaves_the_floating_point_flags)
     cr_expect_eq(info.flag, MA97_FINE);
 }
 
-Test(plugin, inconsistent_constraints_are_singular_from_then_on)
+Test(plugin, dependent_constraints_are_singular_until_regularized)
 {
-    const double *dependent = KKT(1, 1, 1, 1, 1, 1);
     const double regularized[ENTRIES] = {1, 1, 1, 1, 1, 1, -1e-8, -1e-8};
     cr_assert_eq(analyse(), MA97_FINE);
-    cr_assert_eq(factor(dependent), MA97_FINE);
-    cr_assert_eq(solve((double[]){0, 0, 1, 2}, 1, N), MA97_FINE);
-
-    control.u = pow(control.u, 0.75);
-    cr_expect_eq(factor(dependent), MA97_FINE, "Ipopt gives up if a repeated matrix is refused");
     for (int iteration = 0; iteration < 2; iteration++) {
-        cr_expect_eq(factor(dependent), MA97_SINGULAR);
+        cr_expect_eq(factor(KKT(1, 1, 1, 1, 1, 1)), MA97_SINGULAR);
+        cr_expect_lt(info.rank, N);
+        cr_expect_eq(factor(KKT(1, -1, 1, 2, 0, 0)), MA97_SINGULAR);
         cr_assert_eq(factor(regularized), MA97_FINE);
-        cr_assert_eq(solve((double[]){0, 0, 1, 2}, 1, N), MA97_FINE);
+        cr_expect_eq(info.num_neg, 2);
+
+        double x[] = {0, 0, 1, 2};
+        cr_assert_eq(solve(x, 1, N), MA97_FINE);
+        cr_expect_float_eq(x[0] + x[1], 1.5, 1e-6, "the step splits the difference");
     }
-    expect_message("singular");
 }
 
-Test(plugin, a_rise_in_u_brings_full_accuracy)
+/* Ipopt's corrections are small, but so is the second of sIPOPT's steps. */
+Test(plugin, a_small_right_hand_side_after_a_large_one_is_solved_as_accurately)
 {
-    double x[] = {11, 25, 7, 10};
+    static const double sizes[] = {1, 1e-7};
+    cr_assert_eq(analyse(), MA97_FINE);
+    cr_assert_eq(factor(KKT(0, 0, 1, 2, 3, 4)), MA97_FINE);
+    for (int k = 0; k < 2; k++) {
+        const double s = sizes[k];
+        double x[] = {11 * s, 25 * s, 7 * s, 10 * s};
+        cr_assert_eq(solve(x, 1, N), MA97_FINE);
+        expect_near(x, (double[]){s, 2 * s, 3 * s, 4 * s}, 1e-12 * s);
+    }
+}
+
+Test(plugin, logs_each_factorization_if_asked)
+{
     control.print_level = 1;
     cr_assert_eq(analyse(), MA97_FINE);
-    control.u = pow(control.u, 0.75);
     cr_assert_eq(factor(KKT(0, 0, 1, 2, 3, 4)), MA97_FINE);
-    cr_assert_eq(solve(x, 1, N), MA97_FINE);
-    expect_near(x, (double[]){1, 2, 3, 4}, 1e-12);
-    expect_message("GCR");
+    cr_assert_eq(solve((double[]){11, 25, 7, 10}, 1, N), MA97_FINE);
+    expect_message("2 negative and 0 zero eigenvalues, confirmed");
 }
 
 Test(plugin, a_right_hand_side_with_nan_gives_nan)

@@ -97,6 +97,26 @@ class PluginInIpopt(unittest.TestCase):
         ours, theirs = ipopt(*problem), ipopt(*problem, linear_solver="mumps")
         self.assert_optimal(ours, ours(lbg=0), float(theirs(lbg=0)["f"]))
 
+    def test_beam_with_a_quasi_newton_hessian(self) -> None:
+        """A clamped beam, y'' + y^3 / 10 = u, tracks a step. Its rows are not divided by h^2."""
+        n = 2000
+        h = 1 / n
+        y, u = ca.SX.sym("y", n + 1), ca.SX.sym("u", n - 1)
+        step = ca.DM([float(2 * i > n) for i in range(n + 1)])
+        bending = y[: n - 1] - 2 * y[1:n] + y[2:] + h * h * (0.1 * y[1:n] ** 3 - u)
+        problem = (
+            ca.vertcat(y, u),
+            (ca.sumsqr(y - step) + 1e-3 * ca.sumsqr(u)) / 2,
+            ca.vertcat(y[0], bending, y[1] - y[0]),
+        )
+        bound = ca.DM([ca.inf] * (n + 1) + [20] * (n - 1))
+        ours = ipopt(*problem, hessian_approximation="limited-memory")
+        theirs = ipopt(*problem, hessian_approximation="limited-memory", linear_solver="mumps")
+        result, reference = (s(lbx=-bound, ubx=bound, lbg=0, ubg=0) for s in (ours, theirs))
+        self.assertEqual(ours.stats()["return_status"], theirs.stats()["return_status"])
+        self.assertLessEqual(ours.stats()["iter_count"], 2 * theirs.stats()["iter_count"])
+        self.assert_optimal(ours, result, float(reference["f"]))
+
     def test_bad_option_stops_ipopt(self) -> None:
         solver = hs071()
         with mock.patch.dict(os.environ, SDS_IPOPT_OPTIONS="no_such_name=1"):
