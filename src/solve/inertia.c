@@ -26,17 +26,17 @@ static SDSStatus wear(const Refinement *r, void *v, void *image)
 }
 
 /* v's entries are of size 1 in the scaled units, and so is its part in any one direction. */
-SDSStatus sds_confirm_inertia(const Refinement *r, void *units, bool *confirmed)
+SDSStatus sds_test_inertia(const Refinement *r, void *units, double *rate)
 {
     void *v = r->vectors->directions[0], *image = r->vectors->images[0];
     SDS_TRY(r->operations->randomize(r->on, r->factor->scale, v, units));
-    for (double length = INFINITY;;) {
+    *rate = 0;
+    for (double length = INFINITY; length > RISK && *rate < INFINITY;) {
         const double before = length;
         SDS_TRY(wear(r, v, image));
         SDS_TRY(r->operations->dot(r->on, v, v, r->factor->scale, r->vectors->partials, &length));
         length = sqrt(length);
-        *confirmed = length <= RISK;
-        if (*confirmed || !(length < WEAR_RATE * before))
-            return SDS_OK;
+        *rate = length < WEAR_RATE * before ? fmax(*rate, length / before) : INFINITY;
     }
+    return SDS_OK;
 }

@@ -1,7 +1,7 @@
 /* The residual and the backward error of an iterate. */
 #pragma once
 
-#include "solve/refine.h"
+#include "solve/refinement.h"
 
 /* Leaves the residual and the rows' sizes in the vectors. Never waits. */
 SDSStatus sds_find_residual(const Refinement *refinement, const void *x, const void *b);

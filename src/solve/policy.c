@@ -23,6 +23,10 @@ enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
 /* No multiplier of the pivoted factor is over the inverse of this. */
 static const double PIVOT_THRESHOLD = 0.01;
 
+/* A definite factor has no growth, so refinement's rate is about the rounding unit times the
+ * condition number. Over this rate, a few hundred roundings could make the matrix singular. */
+static const double BORDERLINE_RATE = 2e-3;
+
 static const Limits *limits_of(const SolveState *state)
 {
     return state->matrix->on->value_type == SDS_FLOAT32 ? &float_limits : &double_limits;
@@ -46,14 +50,22 @@ void sds_policy_reset(SolveState *state)
     sds_pivoted_clear(&state->pivoted);
 }
 
-static SDSStatus confirm(SolveState *state, bool *confirmed)
+static SDSStatus test_inertia(SolveState *state, double *rate)
 {
     const Refinement refinement = refinement_for(state, (Accuracy){0});
-    return sds_confirm_inertia(&refinement, state->checks.units, confirmed);
+    return sds_test_inertia(&refinement, state->checks.units, rate);
+}
+
+/* For an inertia that has passed the test. */
+static InertiaTrust trust_in(SDSOutcome outcome, double rate, bool is_perturbed)
+{
+    const bool is_definite = outcome.positive == 0 || outcome.negative == 0;
+    return is_definite && !is_perturbed && rate > BORDERLINE_RATE ? INERTIA_BORDERLINE
+                                                                  : INERTIA_CONFIRMED;
 }
 
 /* A relaxed threshold may itself be what fails the test, so it does not have the last word. */
-static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bool *confirmed)
+static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, double *rate)
 {
     PivotedFactor *pivoted = &state->pivoted;
     *outcome = (SDSOutcome){.zero = state->matrix->on->n};
@@ -63,12 +75,12 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, bo
     for (bool may_relax = true;; may_relax = false) {
         SDS_TRY(sds_pivoted_factorize(pivoted, PIVOT_THRESHOLD, may_relax));
         if (pivoted->ldl.bad_column == 0)
-            SDS_TRY(confirm(state, confirmed));
-        if (*confirmed || !pivoted->ldl.relaxed)
+            SDS_TRY(test_inertia(state, rate));
+        if (*rate < INFINITY || !pivoted->ldl.relaxed)
             break;
     }
     outcome->info = pivoted->ldl.bad_column;
-    return outcome->info != 0 ? SDS_OK : sds_pivoted_conclude(pivoted, !*confirmed, outcome);
+    return outcome->info != 0 ? SDS_OK : sds_pivoted_conclude(pivoted, *rate == INFINITY, outcome);
 }
 
 /* After a failure the fused factor is in use again. */
@@ -77,9 +89,9 @@ static SDSStatus pivot(SolveState *state)
     const Executor *on = state->matrix->on;
     Checks *checks = &state->checks;
     SDSOutcome outcome;
-    bool confirmed = false;
+    double rate = INFINITY;
     state->factor = &state->pivoted.factor;
-    const SDSStatus status = factor_with_pivoting(state, &outcome, &confirmed);
+    const SDSStatus status = factor_with_pivoting(state, &outcome, &rate);
     if (status != SDS_OK || outcome.info != 0) {
         state->factor = state->fused;
         sds_pivoted_clear(&state->pivoted);
@@ -88,7 +100,7 @@ static SDSStatus pivot(SolveState *state)
         return sds_fail(status, "the matrix needs pivoting, and %s", sds_error_message());
     checks->outcome = outcome;
     checks->trust = outcome.info != 0 ? INERTIA_UNCHECKED
-                    : confirmed       ? INERTIA_CONFIRMED
+                    : rate < INFINITY ? trust_in(outcome, rate, false)
                                       : INERTIA_BORDERLINE;
     return on->space->upload(&state->fused->record->outcome, &outcome, sizeof outcome, on->stream);
 }
@@ -113,7 +125,7 @@ static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settin
 {
     const Executor *on = state->matrix->on;
     Checks *checks = &state->checks;
-    bool confirmed = false;
+    double rate = INFINITY;
     if (rows == NO_ROWS)
         settings.static_shift = 0;
     SDS_TRY(on->space->upload(checks->perturbation, &settings, sizeof settings, on->stream));
@@ -123,8 +135,9 @@ static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settin
     SDS_TRY(sds_factor_outcome(state->fused, "the factorization", &checks->outcome));
     checks->is_perturbed = rows != NO_ROWS || checks->outcome.npivots > 0;
     if (checks->outcome.info == 0)
-        SDS_TRY(confirm(state, &confirmed));
-    checks->trust = confirmed ? INERTIA_CONFIRMED : INERTIA_UNCHECKED;
+        SDS_TRY(test_inertia(state, &rate));
+    checks->trust =
+        rate < INFINITY ? trust_in(checks->outcome, rate, checks->is_perturbed) : INERTIA_UNCHECKED;
     return SDS_OK;
 }
 
@@ -141,12 +154,12 @@ SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool mu
     SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, false, &job));
     SDS_TRY(place_shifts(state, must_be_positive ? -1 : 0, &rows));
     SDS_TRY(try_fused(state, job, settings, rows));
-    if (checks->trust == INERTIA_CONFIRMED || (must_be_positive && checks->outcome.info != 0))
+    if (checks->trust != INERTIA_UNCHECKED || (must_be_positive && checks->outcome.info != 0))
         return SDS_OK;
     SDS_TRY(place_shifts(state, settings.static_shift, &rows));
     if (rows == SMALL_DIAGONALS && !must_be_positive)
         SDS_TRY(try_fused(state, job, settings, rows));
-    return checks->trust == INERTIA_CONFIRMED ? SDS_OK : pivot(state);
+    return checks->trust != INERTIA_UNCHECKED ? SDS_OK : pivot(state);
 }
 
 double sds_policy_tolerance(const SolveState *state, Accuracy accuracy)
@@ -164,7 +177,13 @@ static SDSStatus refine(const SolveState *state, void *x, const void *b, Accurac
     return sds_refine_to_tolerance(&refinement, x, b, refined);
 }
 
-/* The residual is at most the error times the rows' sizes, and that must be less than b. */
+/* Of b, that the residual must be under. */
+static double most_share(const SolveState *state)
+{
+    return state->checks.trust == INERTIA_CONFIRMED ? 1 : limits_of(state)->borderline_share;
+}
+
+/* The residual is at most the error times the rows' sizes. */
 static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Accuracy accuracy,
                              Refined *refined, bool *passed)
 {
@@ -178,7 +197,8 @@ static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Ac
     SDS_TRY(matrix->operations->dot(matrix->on, b, b, state->checks.units, v->partials, &square));
     *passed =
         refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
-        (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) < sqrt(square));
+        (square == 0 ||
+         (refined->error + limits->rounding) * sqrt(sizes) < most_share(state) * sqrt(square));
     return SDS_OK;
 }
 
@@ -189,8 +209,7 @@ static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy
     const Limits *limits = limits_of(state);
     SDS_TRY(refine(state, x, b, accuracy, refined));
     SDS_TRY(sds_pivoted_residual_share(&state->pivoted, x, b, share));
-    const bool is_small =
-        *share < (state->checks.trust == INERTIA_CONFIRMED ? 1 : limits->borderline_share);
+    const bool is_small = *share < most_share(state);
     const bool fits =
         state->checks.outcome.zero == 0 || refined->error <= fmax(accuracy.ir_tol, limits->passes);
     *share = is_small && fits ? 0 : fmax(*share, DBL_MIN);

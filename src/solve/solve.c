@@ -92,7 +92,7 @@ static SDSStatus judge(const SolveState *state, Verdict verdict, Accuracy accura
         return sds_fail(
             SDS_ERROR_SINGULAR,
             "there is no solution: the matrix is singular, or within rounding of it, and "
-            "the best x leaves a residual of %.1e times b",
+            "the x found leaves a residual of %.1e times b",
             verdict.residual_share);
     if (worst.error > tolerance)
         return sds_fail(
