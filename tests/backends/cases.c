@@ -59,6 +59,7 @@ Setup setup_in_turn(SDSBackend backend, int32_t turn, const SDSTuning *tuning)
 
 void label_setup(Setup *setup, const char *format, ...)
 {
+    static const char *const structures[] = {"SPD", "symmetric", "indefinite"};
     enum { NAME_BYTES = 128, LABEL_BYTES = 2048 };
     char name[NAME_BYTES], *label = TEST_ARRAY(char, LABEL_BYTES);
     va_list arguments;
@@ -66,7 +67,7 @@ void label_setup(Setup *setup, const char *format, ...)
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
     snprintf(label, LABEL_BYTES, "%s (%s, %s,%s)", name,
-             setup->structure == SDS_SPD ? "SPD" : "symmetric",
+             structures[setup->structure],
              setup->value_type == SDS_FLOAT32 ? "float" : "double", describe_tuning(setup->tuning));
     setup->label = label;
 }
