@@ -11,10 +11,12 @@ typedef struct {
     SDSSolver *solver;
     bool has_order, has_analysis, has_factor;
     bool may_stall; /* some analysis had a small spin_cap */
+    bool has_limit; /* the analysis had a memory_limit */
 
     /* Of the last factorization. */
     Dense factored;
-    bool is_exact;   /* the matrix is dominant, and its factor not perturbed */
+    bool is_checked;
+    bool is_exact;   /* the matrix is dominant, and its factor checked or not perturbed */
     bool is_current; /* the values have not changed since */
 } Series;
 
@@ -27,6 +29,11 @@ static double rounding(const Series *series)
 static bool has_stalled(const Series *series, SDSStatus status)
 {
     return status == SDS_ERROR_DEVICE && series->may_stall;
+}
+
+static bool could_not_pivot(const Series *series, SDSStatus status)
+{
+    return status == SDS_ERROR_TOO_LARGE && series->is_checked && series->has_limit;
 }
 
 /* The matrix that the library calls A: the values, delta_w and delta_c. */
@@ -77,6 +84,7 @@ static void analyze(Series *series)
     if (status == SDS_OK && (phase & SDS_PHASE_SYMBOLIC_FACTORIZATION)) {
         series->has_analysis = true;
         series->has_factor = false;
+        series->has_limit = setting(series->solver, "memory_limit") > 0;
         series->may_stall |=
             BACKEND == SDS_BACKEND_CUDA && setting(series->solver, "spin_cap") < 1e3;
     }
@@ -85,13 +93,15 @@ static void analyze(Series *series)
 static void factorize(Series *series)
 {
     const SDSStatus status = sds_factorize(series->solver);
-    REQUIRE(status == (series->has_analysis ? SDS_OK : SDS_ERROR_STATE));
-    series->has_factor = series->has_analysis;
+    series->is_checked = setting(series->solver, "checked") != 0;
+    REQUIRE(status == (series->has_analysis ? SDS_OK : SDS_ERROR_STATE) ||
+            could_not_pivot(series, status) || (series->is_checked && has_stalled(series, status)));
+    series->has_factor = status == SDS_OK;
     series->is_current = true;
     read_shifted(series, &series->factored);
     series->is_exact = is_dominant(&series->factored, series->problem.structure) &&
-                       setting(series->solver, "static_shift") == 0 &&
-                       setting(series->solver, "pivot_epsilon") == 0;
+                       (series->is_checked || (setting(series->solver, "static_shift") == 0 &&
+                                               setting(series->solver, "pivot_epsilon") == 0));
 }
 
 static void read_inertia(Series *series)
@@ -107,10 +117,11 @@ static void read_inertia(Series *series)
         return;
     const Dense *a = &series->factored;
     REQUIRE(inertia.positive + inertia.negative + inertia.zero == a->n);
-    REQUIRE(info >= 0 && info <= a->n && (info > 0) == (inertia.zero > 0));
+    REQUIRE(info >= 0 && info <= a->n);
+    REQUIRE(info > 0 ? inertia.zero > 0 : inertia.zero == 0 || series->is_checked);
     for (int32_t i = 0; i < a->n; i++)
         negative += a->at[i][i] < 0;
-    REQUIRE(!series->is_exact || (info == 0 && inertia.negative == negative));
+    REQUIRE(!series->is_exact || (info == 0 && inertia.negative == negative && inertia.zero == 0));
 }
 
 static void change_values(Series *series)
@@ -176,9 +187,18 @@ static int32_t choose_columns(Choices *choices)
     return rarely(choices) ? choose(choices, 35) : 1 + choose(choices, 3);
 }
 
-static void judge_solve(const Series *series, SDSStatus status, Columns x, Columns b, int32_t count)
+/* A checked solve has one even where the caller sets none. */
+static double tolerance_in_force(const Series *series)
 {
     const double ir_tol = setting(series->solver, "ir_tol");
+    if (ir_tol > 0 || !series->is_checked)
+        return ir_tol;
+    return series->problem.matrix.value_type == SDS_FLOAT32 ? 1e-4 : 1e-10;
+}
+
+static void judge_solve(const Series *series, SDSStatus status, Columns x, Columns b, int32_t count)
+{
+    const double ir_tol = tolerance_in_force(series);
     const bool refines = ir_tol > 0 || setting(series->solver, "ir_n_steps") > 0;
     const bool is_known = series->is_current || !refines;
     if (!series->has_factor)
@@ -187,8 +207,10 @@ static void judge_solve(const Series *series, SDSStatus status, Columns x, Colum
         REQUIRE(!series->is_exact);
     else if (status == SDS_ERROR_INACCURATE)
         REQUIRE(ir_tol > 0 && (ir_tol < rounding(series) || !series->is_exact || !is_known));
+    else if (status == SDS_ERROR_SINGULAR)
+        REQUIRE(series->is_checked && !series->is_exact);
     else if (status != SDS_OK)
-        REQUIRE(has_stalled(series, status));
+        REQUIRE(has_stalled(series, status) || could_not_pivot(series, status));
     else if (is_known && series->is_exact && ir_tol == 0 && !series->may_stall)
         require_solution(&series->factored, x, b, count, rounding(series));
     else if (is_known && ir_tol > 0)
@@ -204,6 +226,8 @@ static void solve(Series *series)
     fill_columns(series, given, count, series->problem.random);
     const SDSStatus status =
         sds_solve(series->solver, x.array.data, given.array.data, count, x.ld, given.ld);
+    if (series->is_checked && !series->is_current) /* It may have factored the new values. */
+        series->is_exact = false;
     judge_solve(series, status, x, b, count);
     array_destroy(x.array);
     array_destroy(b.array);

@@ -59,7 +59,7 @@ void problem_choose(Problem *problem, SDSBackend backend, Choices *choices)
     matrix->base = choose(choices, 2);
     matrix->index_memory = (SDSMemory)choose(choices, memories);
     matrix->value_memory = (SDSMemory)choose(choices, memories);
-    problem->structure = (SDSStructure)choose(choices, 2);
+    problem->structure = (SDSStructure)choose(choices, 3);
     problem->random.state = (uint64_t)choose(choices, 256);
     if (matrix->n > 0)
         choose_pattern(problem, choices);
@@ -132,7 +132,7 @@ void problem_fill(Problem *problem, Choices *choices)
         diagonal[problem->entries[k].column] += 2;
     }
     for (int32_t i = 0; i < problem->matrix.n; i++)
-        if (problem->structure == SDS_SYMMETRIC && random_below(&problem->random, 2))
+        if (problem->structure != SDS_SPD && random_below(&problem->random, 2))
             diagonal[i] = -diagonal[i];
 
     for (int32_t k = 0; k < nnz; k++) {
