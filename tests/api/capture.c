@@ -156,6 +156,46 @@ CUDA_TEST(capture, what_waits_is_refused_and_spoils_nothing)
     loop_destroy(loop, graph);
 }
 
+CUDA_TEST(capture, checked_calls_are_refused_and_spoil_nothing)
+{
+    Loop *loop = loop_create(backend);
+    set_integer(loop->solver, "checked", 1);
+    fixture_factorize(&loop->fixture);
+    capture_begin(loop->stream);
+    ASSERT_FAILS(sds_refactorize(loop->solver), SDS_ERROR_STATE, "a checked factorization");
+    ASSERT_FAILS(solve(loop), SDS_ERROR_STATE, "a checked solve");
+    graph_destroy(capture_end(loop->stream));
+    cr_assert_leq(solve_error(&loop->fixture, &loop->matrix, &loop->random), 1e-14);
+
+    set_integer(loop->solver, "checked", 0);
+    fixture_factorize(&loop->fixture);
+    void *graph = capture_step(loop);
+    cr_assert_leq(replay(loop, graph, &loop->matrix), 1e-14);
+    loop_destroy(loop, graph);
+}
+
+/* A replay replaces the pivoted factor without the host's knowledge. */
+CUDA_TEST(capture, a_replay_after_pivoting_is_not_mistaken_for_it)
+{
+    Loop *loop = loop_create(backend);
+    TestMatrix *matrix = &loop->matrix;
+    set_integer(loop->solver, "scaling", 1);
+    void *graph = capture_step(loop);
+    set_integer(loop->solver, "checked", 1);
+    memset(matrix->values, 0, (size_t)matrix->nnz * sizeof *matrix->values);
+    buffer_write(&loop->fixture.values, matrix->values);
+    const SDSStatus status = sds_refactorize(loop->solver);
+    cr_assert(status == SDS_OK || status == SDS_ERROR_STATE);
+
+    set_integer(loop->solver, "checked", 0);
+    matrix_fill(matrix, SDS_SYMMETRIC, &loop->random);
+    cr_assert_leq(replay(loop, graph, matrix), 1e-14);
+    cr_assert_eq(get_integer(loop->solver, "pivoted"), 0);
+    cr_assert_str_eq(get_text(loop->solver, "inertia_check"), "unchecked");
+    cr_assert_leq(solve_error(&loop->fixture, matrix, &loop->random), 1e-14);
+    loop_destroy(loop, graph);
+}
+
 typedef struct {
     SDSMatrix matrix;
     void *stream;

@@ -33,6 +33,12 @@ void set_signs(const Fixture *fixture)
     ASSERT_OK(sds_set_param(fixture->solver, "pivot_sign", SDS_INT32, matrix->signs, matrix->n));
 }
 
+void weaken_fused_factor(SDSSolver *solver)
+{
+    set_real(solver, "static_shift", 1e-3);
+    set_integer(solver, "ir_n_steps", 1);
+}
+
 void assert_inertia(SDSSolver *solver, int64_t positive, int64_t negative, int64_t zero)
 {
     SDSInertia got = {.size = sizeof got};

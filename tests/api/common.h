@@ -14,6 +14,10 @@ const char *get_text(SDSSolver *solver, const char *name);
 /* Gives the solver the matrix's signs. */
 void set_signs(const Fixture *fixture);
 
+/* Gives a checked solver a shift that the inertia survives, and too few steps to refine it away.
+ * So a saddle point pivots at its first solve. */
+void weaken_fused_factor(SDSSolver *solver);
+
 void assert_inertia(SDSSolver *solver, int64_t positive, int64_t negative, int64_t zero);
 
 /* Solves for a random right-hand side, and returns the backward error against `truth`. */

@@ -57,6 +57,79 @@ BACKEND_TEST(memory, the_limit_covers_what_the_estimate_counts)
     fixture_destroy(&fixture);
 }
 
+/* Analyses again, with a limit that leaves nothing over. */
+static void leave_no_room(const Fixture *fixture)
+{
+    set_integer(fixture->solver, "memory_limit", backend_bytes(fixture));
+    ASSERT_OK(sds_analyze(fixture->solver));
+}
+
+BACKEND_TEST(memory, the_limit_may_refuse_a_factorization_that_must_pivot)
+{
+    Random random = {5};
+    TestMatrix matrix = matrix_grid(4, 4, 1); /* of rank 0 */
+    memset(matrix.values, 0, (size_t)matrix.n * sizeof *matrix.values);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    leave_no_room(&fixture);
+    const SDSStatus status = sds_factorize(fixture.solver);
+    ASSERT_FAILS(status, SDS_ERROR_TOO_LARGE, "needs pivoting");
+    ASSERT_FAILS(status, SDS_ERROR_TOO_LARGE, "memory_limit");
+    double *x = NULL;
+    ASSERT_FAILS(try_solve(&fixture, matrix.values, &x), SDS_ERROR_STATE, "factor");
+
+    matrix_fill(&matrix, SDS_SYMMETRIC, &random);
+    fixture_factorize(&fixture);
+    cr_assert_leq(solve_error(&fixture, &matrix, &random), 1e-14);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(memory, the_limit_may_refuse_a_solve_that_must_pivot)
+{
+    Random random = {6};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    weaken_fused_factor(fixture.solver);
+    leave_no_room(&fixture);
+    fixture_factorize(&fixture);
+    double *b = random_values(matrix.n, &random), *x = NULL;
+    const SDSStatus status = try_solve(&fixture, b, &x);
+    ASSERT_FAILS(status, SDS_ERROR_TOO_LARGE, "needs pivoting");
+    ASSERT_FAILS(status, SDS_ERROR_TOO_LARGE, "memory_limit");
+    cr_assert_arr_eq(x, b, matrix.n * sizeof *b, "a solve in place has lost b");
+
+    assert_inertia(fixture.solver, 8, 3, 0);
+    set_integer(fixture.solver, "ir_n_steps", 0);
+    cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
+    cr_assert_eq(get_integer(fixture.solver, "pivoted"), 0);
+    fixture_destroy(&fixture);
+}
+
+/* Wherever the limit stops the pivoting, what is held stays under it, and b stays whole. */
+Test(memory, the_limit_holds_at_every_stage_of_pivoting)
+{
+    Random random = {7};
+    TestMatrix matrix = saddle_point(20, 50, &random);
+    Fixture fixture =
+        fixture_analyze(&matrix, (Setup){SDS_BACKEND_CPU, .structure = SDS_INDEFINITE});
+    weaken_fused_factor(fixture.solver);
+    const int64_t fused = backend_bytes(&fixture);
+    double *b = random_values(matrix.n, &random), *x = b;
+    for (int64_t limit = fused; memcmp(x, b, matrix.n * sizeof *b) == 0; limit += 256) {
+        set_integer(fixture.solver, "memory_limit", limit);
+        ASSERT_OK(sds_analyze(fixture.solver));
+        fixture_factorize(&fixture);
+        const SDSStatus status = try_solve(&fixture, b, &x);
+        if (memcmp(x, b, matrix.n * sizeof *b) == 0)
+            ASSERT_FAILS(status, SDS_ERROR_TOO_LARGE, "memory_limit");
+        else
+            ASSERT_OK(status);
+        cr_assert_leq(backend_bytes(&fixture), limit);
+    }
+    cr_assert_leq(matrix_backward_error(&matrix, x, b), 1e-14);
+    cr_assert_geq(backend_bytes(&fixture) - fused, 8 * get_integer(fixture.solver, "pivoted_nnz"));
+    fixture_destroy(&fixture);
+}
+
 static int64_t heap_bytes(void)
 {
     const struct mallinfo2 heap = mallinfo2();

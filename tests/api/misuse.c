@@ -47,8 +47,8 @@ Test(misuse, bad_arguments_of_create)
     const SDSBackend cpu = SDS_BACKEND_CPU;
     ASSERT_FAILS(sds_create(NULL, SDS_SPD, cpu, NULL, &solver), SDS_ERROR_ARGUMENT, "matrix is");
     ASSERT_FAILS(sds_create(&described, SDS_SPD, cpu, NULL, NULL), SDS_ERROR_ARGUMENT, "solver is");
-    ASSERT_FAILS(sds_create(&described, (SDSStructure)2, cpu, NULL, &solver), SDS_ERROR_ARGUMENT,
-                 "structure is 2");
+    ASSERT_FAILS(sds_create(&described, (SDSStructure)3, cpu, NULL, &solver), SDS_ERROR_ARGUMENT,
+                 "structure is 3");
     ASSERT_FAILS(sds_create(&described, SDS_SPD, cpu, &(SDSTuning){0}, &solver), SDS_ERROR_ARGUMENT,
                  "sizeof(SDSTuning)");
     assert_refused(described, (SDSBackend)3, SDS_ERROR_ARGUMENT, "backend is 3");

@@ -66,8 +66,7 @@ void label_setup(Setup *setup, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(name, sizeof name, format, arguments);
     va_end(arguments);
-    snprintf(label, LABEL_BYTES, "%s (%s, %s,%s)", name,
-             structures[setup->structure],
+    snprintf(label, LABEL_BYTES, "%s (%s, %s,%s)", name, structures[setup->structure],
              setup->value_type == SDS_FLOAT32 ? "float" : "double", describe_tuning(setup->tuning));
     setup->label = label;
 }

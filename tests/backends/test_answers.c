@@ -44,7 +44,8 @@ static bool check_draw(SDSBackend backend, SDSType type, Family family, int32_t 
     char label[32];
     snprintf(label, sizeof label, "%s, seed %d", type == SDS_FLOAT32 ? "float" : "double", seed);
     const SDSTuning tuning = {.size = offsetof(SDSTuning, nd_nseps), .threads = 1};
-    const Setup setup = {backend, SDS_INDEFINITE, type, &tuning, orderings[seed % COUNT_OF(orderings)], label};
+    const Setup setup = {
+        backend, SDS_INDEFINITE, type, &tuning, orderings[seed % COUNT_OF(orderings)], label};
     Known known = draw_system(family, type, &random);
     Fixture fixture = fixture_analyze(&known.matrix, setup);
     known_check(&fixture, &known);
@@ -53,7 +54,8 @@ static bool check_draw(SDSBackend backend, SDSType type, Family family, int32_t 
     return pivoted;
 }
 
-/* The draws go on until each value type has reached the pivoted factor and, if it can, the fused. */
+/* The draws go on until each value type has reached the pivoted factor and, if it can, the fused.
+ */
 static void check_family(SDSBackend backend, Family family)
 {
     enum { MOST_DRAWS = 600 };
@@ -92,6 +94,13 @@ BACKEND_TEST(answers, singular)
     check_family(backend, (Family){ANY_SHAPE, .is_singular = true});
 }
 
+/* In floats, one step of the probe magnifies rounding along this draw's null vector by 10^8, and
+ * the next happens to cancel all of it. */
+Test(answers, a_probe_that_rounding_has_swamped_confirms_nothing_cpu)
+{
+    check_draw(SDS_BACKEND_CPU, SDS_FLOAT32, (Family){ANY_SHAPE, .is_singular = true}, 1600);
+}
+
 BACKEND_TEST(answers, singular_saddle_points_in_any_units)
 {
     check_family(backend, (Family){SADDLE_POINT, .is_singular = true, .has_units = true});
@@ -99,6 +108,6 @@ BACKEND_TEST(answers, singular_saddle_points_in_any_units)
 
 BACKEND_TEST(answers, singular_beside_an_unrelated_block)
 {
-    check_family(backend,
-                 (Family){ANY_SHAPE, .is_singular = true, .has_units = true, .has_neighbour = true});
+    check_family(backend, (Family){ANY_SHAPE, .is_singular = true, .has_units = true,
+                                   .has_neighbour = true});
 }

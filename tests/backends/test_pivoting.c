@@ -13,8 +13,8 @@ static Known with_trap(Known known, Random *random)
 static Known draw_dense(Shape shape, int32_t rows, int32_t zeros, Random *random)
 {
     const int32_t rest = rows - 3 - zeros, pairs = shape == BIPARTITE ? rest / 2 : rest / 3;
-    Known known =
-        with_trap(known_draw((Recipe){shape, rest - 2 * pairs, pairs, zeros, .layers = 3}, random), random);
+    Known known = with_trap(
+        known_draw((Recipe){shape, rest - 2 * pairs, pairs, zeros, .layers = 3}, random), random);
     known_make_dense(&known);
     return known;
 }
@@ -50,8 +50,10 @@ CUDA_TEST(pivoting, a_front_past_a_panel)
 {
     const SDSTuning tuning = tuning_for(DEFAULT_TASKS);
     Random random = {2};
-    check_front((Setup){backend, SDS_INDEFINITE, SDS_FLOAT64, .tuning = &tuning}, BIPARTITE, 35, 0, &random);
-    check_front((Setup){backend, SDS_INDEFINITE, SDS_FLOAT32, .tuning = &tuning}, ANY_SHAPE, 33, 2, &random);
+    check_front((Setup){backend, SDS_INDEFINITE, SDS_FLOAT64, .tuning = &tuning}, BIPARTITE, 35, 0,
+                &random);
+    check_front((Setup){backend, SDS_INDEFINITE, SDS_FLOAT32, .tuning = &tuning}, ANY_SHAPE, 33, 2,
+                &random);
 }
 
 Test(pivoting, delayed_columns_climb_the_tree_cpu)
@@ -106,7 +108,8 @@ BACKEND_TEST(pivoting, the_bits_do_not_depend_on_earlier_matrices)
     Known systems[] = {draw_rounding(ROWS, &random), draw_dense(ANY_SHAPE, ROWS, 2, &random),
                        draw_dense(ANY_SHAPE, ROWS, 0, &random)};
     matrix_fill(&systems[FUSED].matrix, SDS_SYMMETRIC, &random);
-    Fixture fixture = fixture_analyze(&systems[0].matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    Fixture fixture =
+        fixture_analyze(&systems[0].matrix, (Setup){backend, .structure = SDS_INDEFINITE});
     const int32_t turns[] = {0, 1, 2, 0, 2, 1, 0};
     Results first[COUNT_OF(systems)] = {0};
     for (int32_t turn = 0; turn < COUNT_OF(turns); turn++) {
@@ -120,8 +123,9 @@ BACKEND_TEST(pivoting, the_bits_do_not_depend_on_earlier_matrices)
     fixture_destroy(&fixture);
 }
 
-/* A comb: a path of joints, each with its teeth, and last a hub that touches every tooth. Nearly all
- * the teeth fail the threshold against the hub. If they waited for it, its front would hold them. */
+/* A comb: a path of joints, each with its teeth, and last a hub that touches every tooth. Nearly
+ * all the teeth fail the threshold against the hub. If they waited for it, its front would hold
+ * them. */
 enum { JOINTS = 150, TEETH = 4, ALL_TEETH = JOINTS * TEETH };
 
 static TestMatrix comb_without_teeth(int32_t first_joint, double diagonal)
@@ -138,13 +142,13 @@ static void check_no_cascade(Known known)
 {
     enum { MOST_WAITING = 50 };
     const SDSTuning tuning = tuning_for(DEFAULT_TASKS);
-    Fixture fixture = fixture_analyze(
-        &known.matrix, (Setup){SDS_BACKEND_CPU, SDS_INDEFINITE, SDS_FLOAT64, &tuning, .ordering = "natural"});
+    Fixture fixture =
+        fixture_analyze(&known.matrix, (Setup){SDS_BACKEND_CPU, SDS_INDEFINITE, SDS_FLOAT64,
+                                               &tuning, .ordering = "natural"});
     fixture_factorize(&fixture);
     assert_known_inertia(&fixture, &known);
     assert_known_solution(&fixture, &known, fixture_solve(&fixture, known.b, 1));
     const int64_t delays = get_integer(fixture.solver, "ndelays");
-    cr_log_warn("delays %ld nnz %ld", delays, get_integer(fixture.solver, "pivoted_nnz"));
     cr_assert_gt(delays, 2L * ALL_TEETH, "no front was crowded");
     cr_assert_lt(delays, ALL_TEETH + JOINTS * MOST_WAITING);
     cr_assert_lt(get_integer(fixture.solver, "pivoted_nnz"), (int64_t)ALL_TEETH * MOST_WAITING);

@@ -23,7 +23,8 @@ static double *ones(int32_t count)
 Known known_from(TestMatrix matrix, int64_t positive, int64_t negative, Random *random)
 {
     const int32_t n = matrix.n;
-    Known known = {matrix, {sizeof(SDSInertia), positive, negative, n - positive - negative}, .log_det = NAN};
+    Known known = {
+        matrix, {sizeof(SDSInertia), positive, negative, n - positive - negative}, .log_det = NAN};
     known.x = random_integers(n, random);
     known.b = matrix_multiply(&matrix, known.x);
     known.outside = matrix_multiply(&matrix, known.x);
@@ -44,7 +45,11 @@ typedef struct {
 static Product place_blocks(Recipe recipe, Random *random)
 {
     const int64_t n = recipe.singles + 2 * recipe.pairs + recipe.zeros;
-    Product p = {n, recipe.pairs, 0, TEST_ARRAY(double, (n * n)), TEST_ARRAY(double, n),
+    Product p = {n,
+                 recipe.pairs,
+                 0,
+                 TEST_ARRAY(double, (n * n)),
+                 TEST_ARRAY(double, n),
                  TEST_ARRAY(bool, n)};
     int32_t *place = TEST_ARRAY(int32_t, n);
     random_permutation(random, (int32_t)n, place);

@@ -1,0 +1,254 @@
+/* Checked factorizations and solves: what turns them on, and what they tell of their work. */
+#include "api/common.h"
+#include "support/known.h"
+
+static Fixture indefinite(TestMatrix *matrix, SDSBackend backend)
+{
+    return fixture_analyze(matrix, (Setup){backend, SDS_INDEFINITE, .ordering = "natural"});
+}
+
+static void assert_not_pivoted(SDSSolver *solver, const char *inertia_check)
+{
+    cr_assert_str_eq(get_text(solver, "inertia_check"), inertia_check);
+    cr_assert_eq(get_integer(solver, "pivoted"), 0);
+    cr_assert_eq(get_integer(solver, "pivoted_nnz"), 0);
+    cr_assert_eq(get_integer(solver, "ndelays"), 0);
+}
+
+BACKEND_TEST(checked, only_zeros_on_the_diagonal_bring_a_shift)
+{
+    Random random = {1};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    Fixture fixture = indefinite(&matrix, backend);
+    for (int32_t has_zeros = 1; has_zeros >= 0; has_zeros--) {
+        fixture_factorize(&fixture);
+        assert_inertia(fixture.solver, 8, 3, 0);
+        cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
+        assert_not_pivoted(fixture.solver, "confirmed");
+        cr_assert_eq(get_real(fixture.solver, "shift_used"), has_zeros ? 1e-8 : 0);
+        matrix.values[0] = matrix.values[1] = matrix.values[2] = -1;
+    }
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, small_diagonals_get_the_shift_if_they_spoil_the_factor)
+{
+    Random random = {2};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    matrix.values[0] = matrix.values[1] = matrix.values[2] = -1e-30;
+    Fixture fixture = indefinite(&matrix, backend);
+    fixture_factorize(&fixture);
+    assert_inertia(fixture.solver, 8, 3, 0);
+    cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
+    assert_not_pivoted(fixture.solver, "confirmed");
+    cr_assert_eq(get_real(fixture.solver, "shift_used"), 1e-8);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, the_results_are_those_of_the_pivoted_factor)
+{
+    Random random = {3};
+    const Known pairs = known_draw((Recipe){BIPARTITE, 2, 4, .layers = 2}, &random);
+    Known known = known_join(pairs, known_trap(&random), 0, &random);
+    known_change_units(&known, 20, &random);
+    Fixture fixture = indefinite(&known.matrix, backend);
+    SDSSolver *solver = fixture.solver;
+    void *address = NULL;
+    ASSERT_OK(sds_get_param(solver, "outcome", SDS_POINTER, (void *)&address, 1));
+    known_check(&fixture, &known);
+    cr_assert_eq(get_integer(solver, "pivoted"), 1);
+    cr_assert_geq(get_integer(solver, "pivoted_nnz"), known.matrix.n);
+    cr_assert_eq(get_real(solver, "shift_used"), 0);
+    cr_assert_leq(get_real(solver, "backward_error"), 1e-14);
+    cr_assert_float_eq(get_real(solver, "log_det"), known.log_det, 1e-10);
+
+    const double *pivots = fixture_pivots(&fixture);
+    double log_det = 0;
+    int64_t negative = 0;
+    for (int32_t i = 0; i < known.matrix.n; i++) {
+        log_det += log(fabs(pivots[i]));
+        negative += pivots[i] < 0;
+    }
+    cr_assert_float_eq(log_det, known.log_det, 1e-10);
+    cr_assert_eq(negative, known.inertia.negative);
+
+    SDSOutcome outcome;
+    if (backend == SDS_BACKEND_CUDA)
+        device_copy(&outcome, address, sizeof outcome);
+    else
+        outcome = *(const SDSOutcome *)address;
+    const SDSOutcome wanted = {.positive = known.inertia.positive, .negative = negative};
+    cr_assert_arr_eq(&outcome, &wanted, sizeof outcome);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, a_singular_matrix_has_zeros_in_diag_and_no_failed_pivot)
+{
+    Random random = {4};
+    Known known = known_draw((Recipe){ANY_SHAPE, 3, 2, 2, .layers = 2}, &random);
+    Fixture fixture = indefinite(&known.matrix, backend);
+    known_check(&fixture, &known);
+    const double *pivots = fixture_pivots(&fixture);
+    int32_t zeros = 0;
+    for (int32_t i = 0; i < known.matrix.n; i++)
+        zeros += pivots[i] == 0;
+    cr_assert_eq(zeros, 2);
+    cr_assert_eq(get_real(fixture.solver, "log_det"), -INFINITY);
+    cr_assert_str_eq(sds_status_name(SDS_ERROR_SINGULAR), "SDS_ERROR_SINGULAR");
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, a_solve_pivots_if_the_fused_factor_misses_the_tolerance)
+{
+    Random random = {5};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    Fixture fixture = indefinite(&matrix, backend);
+    weaken_fused_factor(fixture.solver);
+    for (int32_t round = 0; round < 2; round++) {
+        fixture_factorize(&fixture);
+        assert_not_pivoted(fixture.solver, "confirmed");
+        cr_assert_leq(solve_error(&fixture, &matrix, &random), 1e-14);
+        cr_assert_eq(get_integer(fixture.solver, "pivoted"), 1);
+        cr_assert_eq(get_real(fixture.solver, "shift_used"), 0);
+        assert_inertia(fixture.solver, 8, 3, 0);
+    }
+
+    double *x = NULL;
+    const double *b = random_values(matrix.n, &random);
+    set_real(fixture.solver, "ir_tol", 1e-30);
+    ASSERT_FAILS(try_solve(&fixture, b, &x), SDS_ERROR_INACCURATE, "ir_tol is 1e-30");
+    cr_assert_leq(matrix_backward_error(&matrix, x, b), 1e-14);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, wrong_signs_are_only_hints)
+{
+    Random random = {6};
+    for (int32_t round = 0; round < (backend == SDS_BACKEND_CPU ? 100 : 2); round++) {
+        Known known = known_draw((Recipe){SADDLE_POINT, 3, 4, .layers = 2}, &random);
+        for (int32_t i = 0; i < known.matrix.n; i++)
+            known.matrix.signs[i] *= round % 2 ? -1 : random_below(&random, 3) - 1;
+        Fixture fixture = indefinite(&known.matrix, backend);
+        set_signs(&fixture);
+        known_check(&fixture, &known);
+        fixture_destroy(&fixture);
+    }
+}
+
+/* The stored values are those of the known matrix, less the shifts. */
+BACKEND_TEST(checked, the_callers_shifts_are_part_of_the_matrix)
+{
+    Random random = {7};
+    for (int32_t zeros = 0; zeros <= 1; zeros++) {
+        const Known block = known_draw((Recipe){SADDLE_POINT, 2, 3, zeros, .layers = 2}, &random);
+        const Known known = known_join(block, known_trap(&random), 0, &random);
+        TestMatrix stored = matrix_copy(&known.matrix);
+        for (int32_t i = 0; i < stored.n; i++)
+            stored.values[i] -= stored.signs[i] > 0 ? 8 : -0.5;
+        Fixture fixture = indefinite(&stored, backend);
+        set_signs(&fixture);
+        set_real(fixture.solver, "delta_w", 8);
+        set_real(fixture.solver, "delta_c", 0.5);
+        known_check(&fixture, &known);
+        cr_assert_eq(get_integer(fixture.solver, "pivoted"), 1);
+        fixture_destroy(&fixture);
+    }
+}
+
+BACKEND_TEST(checked, it_may_be_turned_on_and_off_under_symmetric)
+{
+    Random random = {8};
+    Known known = known_trap(&random);
+    Fixture fixture = fixture_analyze(&known.matrix, (Setup){backend, .structure = SDS_SYMMETRIC});
+    cr_assert_eq(get_integer(fixture.solver, "checked"), 0);
+    for (int32_t round = 0; round < 2; round++) {
+        double *x = NULL;
+        fixture_factorize(&fixture);
+        assert_not_pivoted(fixture.solver, "unchecked");
+        cr_assert_neq(get_integer(fixture.solver, "info"), 0);
+        ASSERT_FAILS(try_solve(&fixture, known.b, &x), SDS_ERROR_FAILED_FACTOR, "column");
+
+        set_integer(fixture.solver, "checked", 1);
+        known_check(&fixture, &known);
+        set_integer(fixture.solver, "checked", 0); /* from the next factorization on */
+        assert_known_solution(&fixture, &known, fixture_solve(&fixture, known.b, 1));
+    }
+    fixture_destroy(&fixture);
+}
+
+/* The checks choose their own shifts and scaling, and none of that may stay. */
+BACKEND_TEST(checked, turning_it_off_restores_the_unchecked_bits)
+{
+    Random random = {9};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    const double *b = random_values(matrix.n, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_SYMMETRIC});
+    set_signs(&fixture);
+    set_real(fixture.solver, "static_shift", 1e-6);
+    const Results before = fixture_results(&fixture, b);
+    set_integer(fixture.solver, "checked", 1);
+    fixture_results(&fixture, b);
+    set_integer(fixture.solver, "checked", 0);
+    assert_same_bits(&fixture, fixture_results(&fixture, b), before);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(checked, indefinite_is_always_checked)
+{
+    const TestMatrix matrix = matrix_diagonal(2);
+    SDSSolver *solver = host_solver(&matrix, SDS_INDEFINITE, backend);
+    int64_t pivoted = 0;
+    ASSERT_FAILS(sds_set_param(solver, "checked", SDS_TEXT, "0", 0), SDS_ERROR_ARGUMENT,
+                 "always checked");
+    set_text(solver, "preset", "default");
+    cr_assert_eq(get_integer(solver, "checked"), 1);
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_FAILS(sds_get_param(solver, "pivoted", SDS_INT64, &pivoted, 1), SDS_ERROR_STATE,
+                 "pivoted");
+    sds_destroy(solver);
+}
+
+BACKEND_TEST(checked, under_spd_a_failed_pivot_is_final)
+{
+    Random random = {10};
+    TestMatrix matrix = filled_grid(3, SDS_SPD, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){.backend = backend});
+    set_integer(fixture.solver, "checked", 1);
+    fixture_factorize(&fixture);
+    cr_assert_leq(solve_error(&fixture, &matrix, &random), 1e-14);
+    assert_not_pivoted(fixture.solver, "confirmed");
+
+    double *x = NULL;
+    matrix.values[4] = 0;
+    fixture_factorize(&fixture);
+    cr_assert_eq(get_integer(fixture.solver, "info"), 5);
+    assert_not_pivoted(fixture.solver, "unchecked");
+    ASSERT_FAILS(try_solve(&fixture, matrix.values, &x), SDS_ERROR_FAILED_FACTOR, "column 5");
+    fixture_destroy(&fixture);
+}
+
+/* A graph's Laplacian is singular, but rounding may leave its last pivot positive. */
+BACKEND_TEST(checked, under_spd_a_singular_matrix_is_never_solved)
+{
+    Random random = {11};
+    int32_t singular = 0;
+    for (int32_t round = 0; round < 100 && singular < 2; round++) {
+        TestMatrix matrix = matrix_dense(5);
+        memset(matrix.values, 0, 5 * sizeof(double));
+        for (int32_t k = 5; k < matrix.nnz; k++) {
+            matrix.values[k] = -1 - random_below(&random, 9);
+            matrix.values[matrix.rows[k]] -= matrix.values[k];
+            matrix.values[matrix.columns[k]] -= matrix.values[k];
+        }
+        Fixture fixture = fixture_analyze(&matrix, (Setup){.backend = backend});
+        set_integer(fixture.solver, "checked", 1);
+        fixture_factorize(&fixture);
+        const bool failed = get_integer(fixture.solver, "info") != 0;
+        double *x = NULL;
+        ASSERT_FAILS(try_solve(&fixture, (double[]){1, 0, 0, 0, 0}, &x),
+                     failed ? SDS_ERROR_FAILED_FACTOR : SDS_ERROR_SINGULAR, "");
+        singular += !failed;
+        fixture_destroy(&fixture);
+    }
+    cr_assert_gt(singular, 0, "Cholesky never passed");
+}
