@@ -21,18 +21,16 @@ static Known draw_block(Shape shape, bool is_singular, Random *random)
     return known_draw(recipe, random);
 }
 
-/* Floats get half the exponents, to stay within their range. */
-static Known draw_system(Family family, SDSType type, Random *random)
+static Known draw_system(Family family, Random *random)
 {
-    const int32_t divisor = type == SDS_FLOAT32 ? 2 : 1;
     Known known = draw_block(family.shape, family.is_singular, random);
     if (family.has_neighbour) {
         Known other = draw_block(ANY_SHAPE, false, random);
-        known_magnify(&other, (random_below(random, 2) ? 60 : -60) / divisor);
+        known_magnify(&other, random_below(random, 2) ? 60 : -60);
         known = known_join(known, other, 3 * random_below(random, 2), random);
     }
     if (family.has_units)
-        known_change_units(&known, 40 / divisor, random);
+        known_change_units(&known, 40, random);
     return known;
 }
 
@@ -46,7 +44,7 @@ static bool check_draw(SDSBackend backend, SDSType type, Family family, int32_t 
     const SDSTuning tuning = {.size = offsetof(SDSTuning, nd_nseps), .threads = 1};
     const Setup setup = {
         backend, SDS_INDEFINITE, type, &tuning, orderings[seed % COUNT_OF(orderings)], label};
-    Known known = draw_system(family, type, &random);
+    Known known = draw_system(family, &random);
     Fixture fixture = fixture_analyze(&known.matrix, setup);
     known_check(&fixture, &known);
     const bool pivoted = get_integer(fixture.solver, "pivoted");
@@ -54,8 +52,7 @@ static bool check_draw(SDSBackend backend, SDSType type, Family family, int32_t 
     return pivoted;
 }
 
-/* The draws go on until each value type has reached the pivoted factor and, if it can, the fused.
- */
+/* Draws on until each value type has reached the pivoted factor and, if it can, the fused. */
 static void check_family(SDSBackend backend, Family family)
 {
     enum { MOST_DRAWS = 600 };
@@ -71,7 +68,7 @@ static void check_family(SDSBackend backend, Family family)
 
 BACKEND_TEST(answers, indefinite)
 {
-    check_family(backend, (Family){ANY_SHAPE});
+    check_family(backend, (Family){.shape = ANY_SHAPE});
 }
 
 BACKEND_TEST(answers, indefinite_in_any_units)
