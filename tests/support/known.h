@@ -56,6 +56,5 @@ void assert_known_inertia(const Fixture *fixture, const Known *known);
  * is small in each equation's. */
 void assert_known_solution(const Fixture *fixture, const Known *known, const double *x);
 
-/* Factors and solves, and asserts all the above; and that `outside` is found to have no solution.
- */
+/* Factors, solves and asserts all the above, and that `outside` has no solution. */
 void known_check(const Fixture *fixture, const Known *known);
