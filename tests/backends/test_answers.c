@@ -91,11 +91,14 @@ BACKEND_TEST(answers, singular)
     check_family(backend, (Family){ANY_SHAPE, .is_singular = true});
 }
 
-/* In floats, one step of the probe magnifies rounding along this draw's null vector by 10^8, and
- * the next happens to cancel all of it. */
+/* In floats, one step of the probe magnifies rounding along a null vector of these draws, and the
+ * next happens to cancel all of it. */
 Test(answers, a_probe_that_rounding_has_swamped_confirms_nothing_cpu)
 {
-    check_draw(SDS_BACKEND_CPU, SDS_FLOAT32, (Family){ANY_SHAPE, .is_singular = true}, 1600);
+    const int32_t seeds[] = {6494, 8346, 16576};
+    for (int32_t i = 0; i < COUNT_OF(seeds); i++)
+        check_draw(SDS_BACKEND_CPU, SDS_FLOAT32, (Family){ANY_SHAPE, .is_singular = true},
+                   seeds[i]);
 }
 
 BACKEND_TEST(answers, singular_saddle_points_in_any_units)
