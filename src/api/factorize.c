@@ -23,6 +23,20 @@ static SDSStatus check_scaling(const SDSSolver *solver, bool capturing)
     return SDS_OK;
 }
 
+/* A graph knows only the fused factor, so it must never meet one that the checks have replaced. */
+static SDSStatus check_graphs(const SDSSolver *solver, bool capturing)
+{
+    if (solver->settings.checked)
+        SDS_TRY(sds_require_no_capture(solver, "a checked factorization"));
+    if (solver->settings.checked && solver->analysis->state.in_graph)
+        return sds_fail(SDS_ERROR_STATE, "a captured graph knows only the unchecked factor; call "
+                                         "sds_analyze again, or check with a second solver");
+    if (capturing && is_checked(&solver->analysis->solve))
+        return sds_fail(SDS_ERROR_STATE, "the last factorization was checked; factorize once "
+                                         "without the checks before the capture");
+    return SDS_OK;
+}
+
 static SDSStatus factorize(const SDSSolver *solver, bool capturing)
 {
     const Settings *settings = &solver->settings;
@@ -42,8 +56,7 @@ SDSStatus sds_run_factorization(SDSSolver *solver)
     SDS_TRY(sds_require_analysis(solver, "the factorization"));
     Analysis *analysis = solver->analysis;
     const bool capturing = is_capturing(solver);
-    if (solver->settings.checked)
-        SDS_TRY(sds_require_no_capture(solver, "a checked factorization"));
+    SDS_TRY(check_graphs(solver, capturing));
     SDS_TRY(check_scaling(solver, capturing));
     if (analysis->matrix.is_staged)
         SDS_TRY(sds_require_no_capture(solver, "reading values from host memory"));

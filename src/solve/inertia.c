@@ -15,6 +15,9 @@ static const double RISK = 1e-6;
  * to refine with. */
 static const double WEAR_RATE = 0.25;
 
+/* A v that has grown longer than this has lost its random part to rounding. */
+static const double LONGEST_DOUBLES = 1e8, LONGEST_FLOATS = 1e4;
+
 static SDSStatus wear(const Refinement *r, void *v, void *image)
 {
     const Executor *on = r->on;
@@ -30,13 +33,15 @@ SDSStatus sds_test_inertia(const Refinement *r, void *units, double *rate)
 {
     void *v = r->vectors->directions[0], *image = r->vectors->images[0];
     SDS_TRY(r->operations->randomize(r->on, r->factor->scale, v, units));
+    const double longest = r->on->value_type == SDS_FLOAT32 ? LONGEST_FLOATS : LONGEST_DOUBLES;
     *rate = 0;
     for (double length = INFINITY; length > RISK && *rate < INFINITY;) {
         const double before = length;
         SDS_TRY(wear(r, v, image));
         SDS_TRY(r->operations->dot(r->on, v, v, r->factor->scale, r->vectors->partials, &length));
         length = sqrt(length);
-        *rate = length < WEAR_RATE * before ? fmax(*rate, length / before) : INFINITY;
+        *rate =
+            length < fmin(WEAR_RATE * before, longest) ? fmax(*rate, length / before) : INFINITY;
     }
     return SDS_OK;
 }

@@ -81,7 +81,7 @@ typedef struct {
 } Trials;
 
 /* Clearing suits whole regions that are zero, once the residual is small as a whole. Solving suits
- * a few rows with a tiny b. This choice only saves time. */
+ * a few rows with a tiny b. Where the host cannot ask, it tries both. */
 static SDSStatus choose_trials(const Refinement *r, Trials *trials)
 {
     const RefinementVectors *v = r->vectors;

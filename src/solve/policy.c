@@ -257,28 +257,31 @@ SDSStatus sds_policy_remove_perturbation(SolveState *state)
     return SDS_OK;
 }
 
+/* x is not b. The error stays infinite if pivoting finds that the values have turned to NaN. */
+static SDSStatus solve_by_either(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                                 Refined *refined, Verdict *verdict)
+{
+    const SDSOutcome reported = state->checks.outcome;
+    if (!has_pivoted(state) && reported.info == 0) {
+        bool passed = false;
+        SDS_TRY(solve_fused(state, x, b, accuracy, refined, &passed));
+        if (passed)
+            return SDS_OK;
+        SDS_TRY(pivot(state));
+        verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
+    }
+    *refined = (Refined){.error = INFINITY};
+    return has_pivoted(state) ? solve_pivoted(state, x, b, accuracy, refined, verdict) : SDS_OK;
+}
+
 SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,
                            Refined *refined, Verdict *verdict)
 {
     const Executor *on = state->matrix->on;
-    *refined = (Refined){.error = INFINITY};
-    bool passed = false;
-    SDS_TRY(on->space->copy(state->vectors.b, b, vector_bytes(on), on->stream));
-    b = state->vectors.b;
-    if (state->checks.outcome.info != 0) /* The values have turned to NaN since the last column. */
-        return SDS_OK;
-    if (!has_pivoted(state))
-        SDS_TRY(solve_fused(state, x, b, accuracy, refined, &passed));
-    if (!passed && !has_pivoted(state)) {
-        const SDSOutcome reported = state->checks.outcome;
-        const SDSStatus status = pivot(state);
-        if (status != SDS_OK) { /* An x that is b must not lose it. */
-            SDS_TRY(on->space->copy(x, b, vector_bytes(on), on->stream));
-            return status;
-        }
-        verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
-    }
-    if (!passed && has_pivoted(state))
-        SDS_TRY(solve_pivoted(state, x, b, accuracy, refined, verdict));
-    return SDS_OK;
+    void *kept = state->vectors.b;
+    SDS_TRY(on->space->copy(kept, b, vector_bytes(on), on->stream));
+    const SDSStatus status = solve_by_either(state, x, kept, accuracy, refined, verdict);
+    if (status != SDS_OK) /* A solve in place must not lose b. */
+        SDS_TRY(on->space->copy(x, kept, vector_bytes(on), on->stream));
+    return status;
 }

@@ -112,6 +112,7 @@ typedef struct {
     double kept_error; /* of vectors->best */
     Norms norms;       /* of x */
     Norms earned;      /* the length that x last grew to, and the least residual since */
+    double least_residual;
 } Search;
 
 static double best_error(const Search *s)
@@ -163,7 +164,14 @@ static SDSStatus judge(Search *s)
 {
     SDS_TRY(measure(s));
     SDS_TRY(find_norms(s, &s->norms));
-    const Norms norms = s->norms;
+    Norms norms = s->norms;
+    s->least_residual = fmin(s->least_residual, norms.residual);
+    if (norms.x > FREE_GROWTH * s->earned.x) { /* Settled rows are zeros in the residual. */
+        const RefinementVectors *v = s->r->vectors;
+        double square = 0;
+        SDS_TRY(dot(s->r, v->row_size, v->row_size, v->first_size, &square));
+        norms.residual += fmin(s->error, s->r->tolerance) * sqrt(square);
+    }
     if (norms.x <= FREE_GROWTH * s->earned.x)
         s->earned.residual = fmin(s->earned.residual, norms.residual);
     else if (norms.residual <= s->earned.residual * sqrt(s->earned.x / norms.x))
@@ -197,7 +205,7 @@ static SDSStatus return_to_best(Search *s)
 static bool has_gained(const Search *s, const Search *before, double rate)
 {
     return best_error(s) <= rate * best_error(before) ||
-           s->norms.residual <= rate * before->norms.residual;
+           s->least_residual <= rate * before->least_residual;
 }
 
 static SDSStatus take_plain_steps(Search *s)
@@ -261,6 +269,7 @@ SDSStatus sds_refine_to_tolerance(const Refinement *r, void *x, const void *b, R
         SDS_TRY(find_weights(r, r->vectors->first_size));
         SDS_TRY(find_norms(&s, &s.norms));
         s.earned = s.norms;
+        s.least_residual = s.norms.residual;
     }
     SDS_TRY(take_plain_steps(&s));
     for (int32_t idle = 0; goes_on(&s) && idle < IDLE_CYCLES;) {
