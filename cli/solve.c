@@ -90,7 +90,7 @@ static Status explain_failure(const Run *run, const Answer *answer)
     return STATUS_NUMERICAL;
 }
 
-/* A missed `ir_tol` is no failure while the error is acceptable. */
+/* A missed `ir_tol` is no failure while the error is acceptable, and the matrix regular. */
 static Status factor_and_solve(const Run *run, bool first, double *x, Report *report)
 {
     const Vectors *b = &run->system.b;
@@ -109,7 +109,7 @@ static Status factor_and_solve(const Run *run, bool first, double *x, Report *re
     ms->solve = solve_ms;
     TRY(describe_solve(run->solver, &report->answer));
     report->accepted =
-        status == SDS_OK || (status == SDS_ERROR_INACCURATE &&
+        status == SDS_OK || (status == SDS_ERROR_INACCURATE && report->answer.inertia.zero == 0 &&
                              report->answer.backward_error <= acceptable_error(SDS_FLOAT64));
     return STATUS_OK;
 }

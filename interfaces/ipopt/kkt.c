@@ -67,6 +67,7 @@ KKTResult kkt_factor(KKTSystem *kkt, const Triangle *matrix)
         !succeeded(sds_get_inertia(kkt->solver, &inertia)))
         return KKT_FAILED;
     kkt->negative = (int)inertia.negative;
+    kkt->has_warned = false;
     if (kkt->verbose)
         report("pivoted %s, shift %s: %d negative and %d zero eigenvalues, %s",
                result(kkt, "pivoted").text, result(kkt, "shift_used").text, kkt->negative,

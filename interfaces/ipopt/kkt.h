@@ -12,7 +12,7 @@ typedef struct {
     int n;
     int negative; /* eigenvalues, as of the last factorization */
     bool verbose;
-    bool has_warned; /* of a solve that failed its checks */
+    bool has_warned; /* of a solve with this factor that failed its checks */
 } KKTSystem;
 
 typedef enum { KKT_FACTORED, KKT_SINGULAR, KKT_FAILED } KKTResult;

@@ -201,7 +201,7 @@ static SDSStatus query_diagonal(const Access *access, const char *action, Diagon
     SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
     if (query == DIAGONAL_LOG_DETERMINANT) {
         SDS_TRY(sds_require_success(access->solver, action, outcome.info));
-        SDS_TRY(sds_policy_remove_perturbation(&access->solver->analysis->solve));
+        SDS_TRY(sds_policy_stabilize(&access->solver->analysis->solve));
     }
     return sds_diagonal_read(factor_of(access->solver), &outcome, query, access->data);
 }

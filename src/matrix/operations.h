@@ -54,6 +54,17 @@ typedef struct {
     Schedule schedule;   /* CUDA only */
 } Scaling;
 
+/* Skips a job on a number that the host may not wait for. All zero skips nothing. */
+typedef struct {
+    const double *value;
+    double most;
+} Condition;
+
+SDS_ANYWHERE bool skips(Condition condition)
+{
+    return condition.value && *condition.value <= condition.most;
+}
+
 typedef struct {
     const void *x, *b;
     void *residual;       /* out: b - A x. May be NULL, with `row_size`. */
@@ -61,9 +72,7 @@ typedef struct {
     void *row_size;       /* out: what each residual is divided by in its error */
     double
         *error; /* raised to the backward error, which is infinite where a number is not finite */
-    /* Unless this is NULL, *error becomes infinite at once where *condition <= `threshold`. */
-    const double *condition;
-    double threshold;
+    Condition condition; /* where it skips the job, *error becomes infinite */
 } ResidualJob;
 
 /* From x and its residual to a trial x, as noise.h describes. */
@@ -72,6 +81,7 @@ typedef struct {
     const void *previous; /* x before the last step; NULL if there was none */
     double bound;         /* only rows with a larger error change their unknowns */
     void *trial;          /* starts as a copy of x */
+    Condition condition;
 } NoiseJob;
 
 typedef enum { NO_ROWS, ZERO_DIAGONALS, SMALL_DIAGONALS } ShiftedRows;

@@ -124,6 +124,7 @@ static SDSStatus list_pivots(PivotedFactor *pivoted, SDSOutcome *outcome)
         ++*(pivot->is_null ? &outcome->zero : value > 0 ? &outcome->positive : &outcome->negative);
     }
     pivoted->factor.order = order;
+    pivoted->null_count = outcome->zero;
     return send(pivoted, pivoted->factor.pivots, pivoted->vector);
 }
 
@@ -148,20 +149,23 @@ SDSStatus sds_pivoted_fill(const PivotedFactor *pivoted, void *x, double value)
 }
 
 static SDSStatus find_share(const PivotedFactor *pivoted, const void *x, const void *b,
-                            Pool *scratch, double *share)
+                            const void *scale, Pool *scratch, double *share)
 {
     double *near_b = POOL_ARRAY(scratch, double, pivoted->a.n);
+    double *weight = POOL_ARRAY(scratch, double, pivoted->a.n);
     SDS_TRY(scratch->status);
+    SDS_TRY(fetch(pivoted, weight, scale));
     SDS_TRY(fetch(pivoted, pivoted->vector, x));
     SDS_TRY(fetch(pivoted, near_b, b));
-    return sds_host_matrix_residual_share(&pivoted->a, pivoted->vector, near_b, scratch, share);
+    return sds_host_matrix_residual_share(&pivoted->a, pivoted->vector, near_b, weight, scratch,
+                                          share);
 }
 
 SDSStatus sds_pivoted_residual_share(const PivotedFactor *pivoted, const void *x, const void *b,
-                                     double *share)
+                                     const void *scale, double *share)
 {
     Pool scratch = {.space = pivoted->host_space};
-    const SDSStatus status = find_share(pivoted, x, b, &scratch, share);
+    const SDSStatus status = find_share(pivoted, x, b, scale, &scratch, share);
     sds_pool_free(&scratch);
     return status;
 }

@@ -13,8 +13,9 @@ typedef struct {
     Pool matrix_pool, ldl_pool;
     HostMatrix a;
     PivotedLDL ldl;
-    double *vector;  /* scratch: n */
-    void *staged;    /* the same, for the value type */
+    double *vector; /* scratch: n */
+    void *staged;   /* the same, for the value type */
+    int64_t null_count;
     bool keeps_null; /* the solves divide by the null pivots that are not zero */
 } PivotedFactor;
 
@@ -40,4 +41,4 @@ SDSStatus sds_pivoted_fill(const PivotedFactor *pivoted, void *x, double value);
 
 /* As sds_host_matrix_residual_share, for columns in the back end's memory. */
 SDSStatus sds_pivoted_residual_share(const PivotedFactor *pivoted, const void *x, const void *b,
-                                     double *share);
+                                     const void *scale, double *share);

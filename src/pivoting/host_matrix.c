@@ -109,7 +109,7 @@ static double scaled_residual(const HostMatrix *a, int32_t row, const double *x,
 }
 
 SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
-                                         Pool *scratch, double *share)
+                                         const double *weight, Pool *scratch, double *share)
 {
     int32_t *parent = POOL_ARRAY(scratch, int32_t, a->n);
     double *largest_b = POOL_ZEROS(scratch, double, a->n);
@@ -117,11 +117,11 @@ SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, c
     join_blocks(a, parent);
     for (int32_t row = 0; row < a->n; row++) {
         double *largest = &largest_b[find_root(parent, row)];
-        *largest = larger(*largest, fabs(b[row] * a->scale[row]));
+        *largest = larger(*largest, fabs(b[row] * weight[row]));
     }
     *share = 0;
     for (int32_t row = 0; row < a->n; row++) {
-        const double residual = scaled_residual(a, row, x, b[row]);
+        const double residual = scaled_residual(a, row, x, b[row]) * (weight[row] / a->scale[row]);
         if (residual > 0)
             *share = larger(*share, size_or_infinity(residual / largest_b[find_root(parent, row)]));
     }

@@ -19,7 +19,7 @@ SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool 
 /* The first row that holds NaN or infinity, counted from 1; 0 if there is none. */
 int32_t sds_host_matrix_bad_row(const HostMatrix *a);
 
-/* The largest ratio of |S (b - A x)| to |S b|, in the maximum norm, over the independent blocks of
- * the equations. x and b hold the unscaled values. */
+/* The largest ratio of |W (b - A x)| to |W b|, in the maximum norm, over the independent blocks of
+ * the equations. A, x and b are unscaled, and W is the diagonal matrix of `weight`. */
 SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
-                                         Pool *scratch, double *share);
+                                         const double *weight, Pool *scratch, double *share);

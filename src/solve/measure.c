@@ -111,11 +111,30 @@ static SDSStatus try_change(const Refinement *r, Change *change, NoiseJob noise,
     noise.residual = v->residual;
     noise.row_size = v->row_size;
     noise.previous = r->taken > 0 ? v->previous : NULL;
-    job.condition = &v->errors[ERROR_OF_X];
-    job.threshold = levels_for(r).large;
-    SDS_TRY(r->on->space->copy(noise.trial, noise.x, vector_bytes(r->on), r->on->stream));
+    noise.condition = job.condition = (Condition){&v->errors[ERROR_OF_X], levels_for(r).large};
+    if (noise.trial != noise.x)
+        SDS_TRY(r->on->space->copy(noise.trial, noise.x, vector_bytes(r->on), r->on->stream));
     SDS_TRY(change(r->on, &r->a, &noise));
     return run_residual(r, &job);
+}
+
+/* A round can spoil rows whose noise was consistent, and the next clears those. */
+static SDSStatus clear_noise(const Refinement *r, const void *x, const void *b, double *left)
+{
+    const RefinementVectors *v = r->vectors;
+    const Levels levels = levels_for(r);
+    NoiseJob noise = {x, b, .bound = levels.most, .trial = v->cleared};
+    ResidualJob job = residual_job(r, v->cleared, b, ERROR_OF_CLEARED);
+    if (!r->is_last_resort)
+        job.residual = job.row_size = NULL;
+    *left = INFINITY;
+    for (int32_t round = 0; round < (r->is_last_resort ? ROUNDS : 1) && *left > levels.good;
+         round++) {
+        SDS_TRY(try_change(r, r->operations->clear_noise, noise, job));
+        SDS_TRY(peek(r, ERROR_OF_CLEARED, left));
+        noise.x = v->cleared;
+    }
+    return r->is_last_resort && *left > levels.good ? sds_find_residual(r, x, b) : SDS_OK;
 }
 
 static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool solves,
@@ -125,10 +144,7 @@ static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool 
     const MatrixOperations *operations = r->operations;
     const Levels levels = levels_for(r);
     double left = 0;
-    SDS_TRY(try_change(r, operations->clear_noise,
-                       (NoiseJob){x, b, .bound = levels.most, .trial = v->cleared},
-                       (ResidualJob){v->cleared, b, .error = &v->errors[ERROR_OF_CLEARED]}));
-    SDS_TRY(peek(r, ERROR_OF_CLEARED, &left));
+    SDS_TRY(clear_noise(r, x, b, &left));
     if (left <= levels.good || !solves)
         return operations->keep_better(r->on, x, v->cleared, v->errors, levels.most, error);
 

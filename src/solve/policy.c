@@ -10,12 +10,16 @@ typedef struct {
     /* Backward errors, where the caller sets no `ir_tol`. */
     double aim, without_pivoting, passes;
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
-     * inertia is borderline, the residual must be under this share of b. */
-    double borderline_share;
+     * inertia's test has failed, the residual must be under this share of b. */
+    double singular_share;
 } Limits;
 
 static const Limits double_limits = {DBL_EPSILON, 1e-8, 1e-14, 5e-14, 1e-10, 1e-6};
 static const Limits float_limits = {FLT_EPSILON, 3e-4, 2e-7, 1e-6, 1e-4, 1e-2};
+
+/* That share for any borderline matrix. It must hold in the scalings of both factors, since one of
+ * them may let some equations dwarf the others. */
+static const double BORDERLINE_SHARE = 1e-2;
 
 /* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
 enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
@@ -56,12 +60,22 @@ static SDSStatus test_inertia(SolveState *state, double *rate)
     return sds_test_inertia(&refinement, state->checks.units, rate);
 }
 
-/* For an inertia that has passed the test. */
-static InertiaTrust trust_in(SDSOutcome outcome, double rate, bool is_perturbed)
+static bool is_definite(SDSOutcome outcome)
 {
-    const bool is_definite = outcome.positive == 0 || outcome.negative == 0;
-    return is_definite && !is_perturbed && rate > BORDERLINE_RATE ? INERTIA_BORDERLINE
-                                                                  : INERTIA_CONFIRMED;
+    return outcome.positive == 0 || outcome.negative == 0;
+}
+
+/* `rate` is the test's. A failed test leaves the inertia borderline only after pivoting. */
+static void judge_inertia(SolveState *state, double rate, bool has_no_growth)
+{
+    Checks *checks = &state->checks;
+    const bool is_slow = has_no_growth && rate > BORDERLINE_RATE;
+    checks->trust = rate < INFINITY      ? (is_slow ? INERTIA_BORDERLINE : INERTIA_CONFIRMED)
+                    : has_pivoted(state) ? INERTIA_BORDERLINE
+                                         : INERTIA_UNCHECKED;
+    checks->most_share = rate == INFINITY ? limits_of(state)->singular_share
+                         : is_slow        ? BORDERLINE_SHARE
+                                          : 1;
 }
 
 /* A relaxed threshold may itself be what fails the test, so it does not have the last word. */
@@ -83,7 +97,8 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, do
     return outcome->info != 0 ? SDS_OK : sds_pivoted_conclude(pivoted, *rate == INFINITY, outcome);
 }
 
-/* After a failure the fused factor is in use again. */
+/* After a failure the fused factor is in use again. An inertia that it has confirmed stands,
+ * unless the pivoted factor passes the test with another. */
 static SDSStatus pivot(SolveState *state)
 {
     const Executor *on = state->matrix->on;
@@ -98,10 +113,10 @@ static SDSStatus pivot(SolveState *state)
     }
     if (status != SDS_OK)
         return sds_fail(status, "the matrix needs pivoting, and %s", sds_error_message());
+    if (checks->trust == INERTIA_CONFIRMED && rate == INFINITY && outcome.info == 0)
+        return SDS_OK;
     checks->outcome = outcome;
-    checks->trust = outcome.info != 0 ? INERTIA_UNCHECKED
-                    : rate < INFINITY ? trust_in(outcome, rate, false)
-                                      : INERTIA_BORDERLINE;
+    judge_inertia(state, rate, is_definite(outcome));
     return on->space->upload(&state->fused->record->outcome, &outcome, sizeof outcome, on->stream);
 }
 
@@ -133,11 +148,11 @@ static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settin
     job.sign = checks->code;
     SDS_TRY(state->fused->methods->factorize(state->fused, &job));
     SDS_TRY(sds_factor_outcome(state->fused, "the factorization", &checks->outcome));
-    checks->is_perturbed = rows != NO_ROWS || checks->outcome.npivots > 0;
+    checks->is_stable =
+        rows == NO_ROWS && checks->outcome.npivots == 0 && is_definite(checks->outcome);
     if (checks->outcome.info == 0)
         SDS_TRY(test_inertia(state, &rate));
-    checks->trust =
-        rate < INFINITY ? trust_in(checks->outcome, rate, checks->is_perturbed) : INERTIA_UNCHECKED;
+    judge_inertia(state, rate, checks->is_stable);
     return SDS_OK;
 }
 
@@ -162,9 +177,15 @@ SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool mu
     return checks->trust != INERTIA_UNCHECKED ? SDS_OK : pivot(state);
 }
 
+/* Dropped pivots leave a row with the rounding of all those that it depends on. Any more error than
+ * that, beside a large x, may be a contradiction. */
 double sds_policy_tolerance(const SolveState *state, Accuracy accuracy)
 {
-    return accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->passes;
+    const Limits *limits = limits_of(state);
+    const double singular = limits->without_pivoting * sqrt(state->matrix->on->n);
+    return accuracy.ir_tol > 0
+               ? accuracy.ir_tol
+               : fmin(limits->passes, state->checks.outcome.zero > 0 ? singular : 1);
 }
 
 static SDSStatus refine(const SolveState *state, void *x, const void *b, Accuracy accuracy,
@@ -175,12 +196,6 @@ static SDSStatus refine(const SolveState *state, void *x, const void *b, Accurac
         state, (Accuracy){accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps : steps,
                           accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->aim});
     return sds_refine_to_tolerance(&refinement, x, b, refined);
-}
-
-/* Of b, that the residual must be under. */
-static double most_share(const SolveState *state)
-{
-    return state->checks.trust == INERTIA_CONFIRMED ? 1 : limits_of(state)->borderline_share;
 }
 
 /* The residual is at most the error times the rows' sizes. */
@@ -197,22 +212,23 @@ static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Ac
     SDS_TRY(matrix->operations->dot(matrix->on, b, b, state->checks.units, v->partials, &square));
     *passed =
         refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
-        (square == 0 ||
-         (refined->error + limits->rounding) * sqrt(sizes) < most_share(state) * sqrt(square));
+        (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) <
+                            state->checks.most_share * sqrt(square));
     return SDS_OK;
 }
 
-/* *share is that of the residual in b, or 0 where x solves the system. */
+/* *share is that of the residual in b, or 0 where it is small enough. */
 static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
                              Refined *refined, double *share)
 {
-    const Limits *limits = limits_of(state);
+    const Checks *checks = &state->checks;
+    const PivotedFactor *pivoted = &state->pivoted;
+    double other = 0;
     SDS_TRY(refine(state, x, b, accuracy, refined));
-    SDS_TRY(sds_pivoted_residual_share(&state->pivoted, x, b, share));
-    const bool is_small = *share < most_share(state);
-    const bool fits =
-        state->checks.outcome.zero == 0 || refined->error <= fmax(accuracy.ir_tol, limits->passes);
-    *share = is_small && fits ? 0 : fmax(*share, DBL_MIN);
+    SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, pivoted->factor.scale, share));
+    if (checks->trust == INERTIA_BORDERLINE)
+        SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, state->fused->scale, &other));
+    *share = *share >= checks->most_share ? *share : other >= BORDERLINE_SHARE ? other : 0;
     return SDS_OK;
 }
 
@@ -221,23 +237,27 @@ static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy
 static SDSStatus solve_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
                                Refined *refined, Verdict *verdict)
 {
+    const double tolerance = sds_policy_tolerance(state, accuracy);
     double share = 0;
     state->pivoted.keeps_null = false;
     SDS_TRY(try_pivoted(state, x, b, accuracy, refined, &share));
-    if (share == 0 || refined->error == INFINITY)
+    if ((share == 0 && refined->error <= tolerance) || refined->error == INFINITY)
         return SDS_OK;
-    if (state->checks.outcome.zero > 0) {
+    if (state->pivoted.null_count > 0) {
         Refined other;
         double other_share = 0;
         state->pivoted.keeps_null = true;
         SDS_TRY(try_pivoted(state, x, b, accuracy, &other, &other_share));
-        if (other_share == 0) {
+        if (other_share == 0 && other.error < (share == 0 ? refined->error : INFINITY)) {
             *refined = other;
             return SDS_OK;
         }
+        state->pivoted.keeps_null = false;
+        if (share == 0)
+            return refine(state, x, b, accuracy, refined);
     }
     verdict->residual_share = fmax(verdict->residual_share, share);
-    return sds_pivoted_fill(&state->pivoted, x, NAN);
+    return share == 0 ? SDS_OK : sds_pivoted_fill(&state->pivoted, x, NAN);
 }
 
 static bool same_inertia(SDSOutcome a, SDSOutcome b)
@@ -245,11 +265,10 @@ static bool same_inertia(SDSOutcome a, SDSOutcome b)
     return a.positive == b.positive && a.negative == b.negative;
 }
 
-SDSStatus sds_policy_remove_perturbation(SolveState *state)
+SDSStatus sds_policy_stabilize(SolveState *state)
 {
     const SDSOutcome reported = state->checks.outcome;
-    if (state->checks.trust != INERTIA_CONFIRMED || has_pivoted(state) ||
-        !state->checks.is_perturbed)
+    if (state->checks.trust == INERTIA_UNCHECKED || has_pivoted(state) || state->checks.is_stable)
         return SDS_OK;
     SDS_TRY(pivot(state));
     if (!same_inertia(reported, state->checks.outcome))

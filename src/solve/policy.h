@@ -14,8 +14,8 @@ void sds_policy_reset(SolveState *state);
  * If the matrix `must_be_positive`, a failed pivot is final. */
 SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive);
 
-/* Pivots if the factor in use is a perturbed one, whose determinant is not the matrix's. */
-SDSStatus sds_policy_remove_perturbation(SolveState *state);
+/* Makes sure of a factor whose determinant is the matrix's, which a shift or growth would spoil. */
+SDSStatus sds_policy_stabilize(SolveState *state);
 
 /* What a checked solve has found, over all its columns. */
 typedef struct {

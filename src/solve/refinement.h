@@ -41,5 +41,6 @@ typedef struct {
     const RefinementVectors *vectors;
     int64_t steps;
     double tolerance;
-    int64_t taken; /* steps so far */
+    bool is_last_resort; /* so noise is worth a longer search */
+    int64_t taken;       /* steps so far */
 } Refinement;

@@ -89,11 +89,10 @@ static SDSStatus judge(const SolveState *state, Verdict verdict, Accuracy accura
         return sds_fail(SDS_ERROR_INACCURATE, "the solution or its residual is not finite: the "
                                               "matrix or b has NaN or Inf, or a number overflowed");
     if (verdict.residual_share > 0)
-        return sds_fail(
-            SDS_ERROR_SINGULAR,
-            "there is no solution: the matrix is singular, or within rounding of it, and "
-            "the x found leaves a residual of %.1e times b",
-            verdict.residual_share);
+        return sds_fail(SDS_ERROR_SINGULAR,
+                        "there is no solution that can be checked: the matrix is singular, or "
+                        "within rounding of it, and the x found leaves a residual of %.1e times b",
+                        verdict.residual_share);
     if (worst.error > tolerance)
         return sds_fail(
             SDS_ERROR_INACCURATE,

@@ -13,8 +13,10 @@ typedef enum {
 
 /* What a checked factorization did, and its arrays in the back end's memory. */
 typedef struct {
-    bool is_on;        /* for the last factorization */
-    bool is_perturbed; /* the fused factor, by a shift or a replaced pivot */
+    bool is_on;     /* for the last factorization */
+    bool is_stable; /* the fused factor is definite and unperturbed, so it is as good as a pivoted
+                       one */
+    double most_share; /* of b, that a residual must be under */
     InertiaTrust trust;
     SDSOutcome outcome;
 
@@ -66,5 +68,6 @@ static inline Refinement refinement_for(const SolveState *state, Accuracy accura
                         .operations = state->matrix->operations,
                         .vectors = &state->vectors,
                         .steps = accuracy.ir_n_steps,
-                        .tolerance = accuracy.ir_tol};
+                        .tolerance = accuracy.ir_tol,
+                        .is_last_resort = has_pivoted(state)};
 }

@@ -34,7 +34,7 @@ static double residual_range(const void *arguments, int32_t first, int32_t end)
 
 static SDSStatus residual(const Executor *on, const MatrixView *a, const ResidualJob *job)
 {
-    if (job->condition && *job->condition <= job->threshold) {
+    if (skips(job->condition)) {
         *job->error = INFINITY;
         return SDS_OK;
     }

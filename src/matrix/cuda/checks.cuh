@@ -31,7 +31,7 @@ __global__ void residual_kernel(Residual task)
     const auto *b = static_cast<const Real *>(task.job.b);
     auto *residuals = static_cast<Real *>(task.job.residual);
     auto *sizes = static_cast<Real *>(task.job.row_size);
-    if (task.job.condition && *task.job.condition <= task.job.threshold) {
+    if (skips(task.job.condition)) {
         raise_maximum(task.job.error, INFINITY);
         return;
     }
@@ -66,6 +66,8 @@ struct Noise {
 template <typename Real>
 __global__ void clear_noise_kernel(Noise task)
 {
+    if (skips(task.job.condition))
+        return;
     const Rows &rows = task.a.rows;
     const auto *values = static_cast<const Real *>(task.a.values);
     const auto is_noise = [&](int64_t row) { return may_be_noise(&task.job, sizeof(Real), row); };
@@ -91,6 +93,8 @@ static SDSStatus clear_noise(const Executor *on, const MatrixView *a, const Nois
 template <typename Real>
 __global__ void solve_rows_kernel(Noise task)
 {
+    if (skips(task.job.condition))
+        return;
     for (int64_t row = grid_thread(); row < task.n; row += grid_threads()) {
         double value = 0;
         const int32_t unknown =
