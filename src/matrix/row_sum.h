@@ -62,14 +62,13 @@ SDS_ANYWHERE double row_residual(RowSum row, double b)
 }
 
 /* The backward error of Oettli and Prager divides a row's residual by |A||x| + |b|. No change of
- * units alters that ratio, and no other row's size enters it. The last terms allow for underflow.
+ * units alters that ratio, and no other row's size enters it. The last term allows for underflow.
  */
 SDS_ANYWHERE double row_size(const RowSum *row, double b, size_t value_bytes)
 {
     const bool is_float = value_bytes == sizeof(float);
-    const double least = is_float ? FLT_MIN : DBL_MIN,
-                 least_x = least * (is_float ? 0x1p10 : 0x1p26);
-    return row->magnitude + fabs(b) + larger(row->largest * least_x, least);
+    const double least_x = is_float ? 0x1p10 * FLT_MIN : 0x1p26 * DBL_MIN;
+    return row->magnitude + fabs(b) + larger(row->largest * least_x, is_float ? FLT_MIN : DBL_MIN);
 }
 
 SDS_ANYWHERE double row_error(double residual, double size)

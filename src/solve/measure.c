@@ -151,11 +151,14 @@ static SDSStatus remove_noise(const Refinement *r, void *x, const void *b, bool 
     const void *solved = x;
     for (int32_t round = 0; round < ROUNDS && left > levels.good; round++) {
         void *next = v->solved[round % 2];
+        const double before = left;
         SDS_TRY(try_change(r, operations->solve_rows,
                            (NoiseJob){solved, b, .bound = levels.good, .trial = next},
                            residual_job(r, next, b, ERROR_OF_SOLVED)));
         SDS_TRY(peek(r, ERROR_OF_SOLVED, &left));
         solved = next;
+        if (round > 0 && left == before && left < GROSS_ERROR) /* The worst row is out of reach. */
+            break;
     }
     double *so_far = &v->errors[ERROR_SO_FAR];
     SDS_TRY(r->on->space->clear(so_far, sizeof *so_far, r->on->stream));

@@ -75,7 +75,8 @@ static double dot_range(const void *arguments, int32_t first, int32_t end)
     const Dot *job = arguments;
     double sum = 0;
     for (int32_t row = first; row < end; row++)
-        sum += weighted_product(job->u[row], job->v[row], job->size ? job->size[row] : 1);
+        sum += job->size ? weighted_product(job->u[row], job->v[row], job->size[row])
+                         : (double)job->u[row] * job->v[row];
     return sum;
 }
 
