@@ -252,3 +252,55 @@ BACKEND_TEST(checked, under_spd_a_singular_matrix_is_never_solved)
     }
     cr_assert_gt(singular, 0, "Cholesky never passed");
 }
+
+/* x + y = 1 and x + y = 2. The tiny diagonal makes x huge, and so its backward error small. */
+BACKEND_TEST(checked, contradictory_constraints_have_no_solution_beside_a_tiny_diagonal)
+{
+    TestMatrix matrix = matrix_diagonal(4);
+    matrix.values[1] = matrix.values[2] = matrix.values[3] = 0;
+    for (int32_t k = 0; k < 4; k++)
+        matrix_add(&matrix, 2 + k / 2, k % 2, 1);
+    Fixture fixture = indefinite(&matrix, backend);
+    for (int32_t power = 0; power <= 16; power += 2) {
+        double *x = NULL;
+        matrix.values[0] = pow(10, -power);
+        fixture_factorize(&fixture);
+        assert_inertia(fixture.solver, 2, 1, 1);
+        ASSERT_FAILS(try_solve(&fixture, (double[]){1, 2, 1, 2}, &x), SDS_ERROR_SINGULAR,
+                     "no solution");
+    }
+    fixture_destroy(&fixture);
+}
+
+/* With these pivots the fused factor grows by 1e14, yet passes the test of the inertia. */
+BACKEND_TEST(checked, log_det_is_right_despite_growth)
+{
+    TestMatrix matrix = matrix_diagonal(3);
+    matrix.values[0] = matrix.values[1] = matrix.values[2] = 1e-14;
+    matrix_add(&matrix, 1, 0, 0.9);
+    matrix_add(&matrix, 2, 0, 0.7);
+    matrix_add(&matrix, 2, 1, 0.6);
+    Fixture fixture = indefinite(&matrix, backend);
+    fixture_factorize(&fixture);
+    cr_assert_float_eq(get_real(fixture.solver, "log_det"), log(2 * 0.9 * 0.7 * 0.6), 1e-12);
+    assert_inertia(fixture.solver, 1, 2, 0);
+    fixture_destroy(&fixture);
+}
+
+/* The solution has zeros, and the rounding of the other rows lands on the dependent one. */
+BACKEND_TEST(checked, a_consistent_sparse_right_hand_side_is_never_said_to_have_no_solution)
+{
+    Random random = {20};
+    for (int32_t round = 0; round < (backend == SDS_BACKEND_CPU ? 200 : 2); round++) {
+        Known known = known_draw((Recipe){SADDLE_POINT, 4, 4, 2, .layers = 3}, &random);
+        double *x = TEST_ARRAY(double, known.matrix.n);
+        x[random_below(&random, known.matrix.n)] = 3;
+        const double *b = matrix_multiply(&known.matrix, x);
+        Fixture fixture = indefinite(&known.matrix, backend);
+        fixture_factorize(&fixture);
+        const SDSStatus status = try_solve(&fixture, b, &x);
+        cr_assert(status == SDS_OK || status == SDS_ERROR_INACCURATE, "%s", sds_error_message());
+        cr_assert_leq(relative_difference(product_of(&known.matrix, x), b, known.matrix.n), 1e-12);
+        fixture_destroy(&fixture);
+    }
+}
