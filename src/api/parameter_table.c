@@ -199,11 +199,12 @@ static SDSStatus query_diagonal(const Access *access, const char *action, Diagon
 {
     SDSOutcome outcome;
     SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
+    SolveState *state = &access->solver->analysis->solve;
     if (query == DIAGONAL_LOG_DETERMINANT) {
         SDS_TRY(sds_require_success(access->solver, action, outcome.info));
-        SDS_TRY(sds_policy_stabilize(&access->solver->analysis->solve));
+        SDS_TRY(sds_policy_stabilize(state));
     }
-    return sds_diagonal_read(factor_of(access->solver), &outcome, query, access->data);
+    return sds_diagonal_read(state->counted, &outcome, query, access->data);
 }
 
 static SDSStatus read_diag(const Access *access)

@@ -6,7 +6,7 @@ SDSStatus sds_read_outcome(SDSSolver *solver, const char *action, SDSOutcome *ou
 {
     SDS_TRY(sds_require_factor(solver, action));
     SDS_TRY(sds_require_no_capture(solver, action));
-    SDS_TRY(sds_factor_outcome(factor_of(solver), action, outcome));
+    SDS_TRY(sds_factor_outcome(solver->analysis->solve.factor, action, outcome));
     FactorState *state = &solver->analysis->state;
     state->info = outcome->info;
     state->info_is_known = !state->captured;

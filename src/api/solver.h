@@ -99,12 +99,6 @@ struct SDSSolver {
     Reordering reordering;
 };
 
-/* The factor in use, of whatever kind. */
-static inline Factor *factor_of(const SDSSolver *solver)
-{
-    return solver->analysis->solve.factor;
-}
-
 static inline bool is_capturing(const SDSSolver *solver)
 {
     return solver->backend->is_capturing(solver->settings.stream);

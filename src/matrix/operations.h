@@ -39,6 +39,9 @@ typedef struct {
     const Perturbation *shifts;
 } MatrixView;
 
+/* How each term a x of a product with A is formed. Exact ones are slower. */
+typedef enum { ROUNDED_TERMS, EXACT_TERMS } Terms;
+
 typedef struct {
     int32_t row, column;
 } Position;
@@ -107,7 +110,7 @@ typedef struct {
 
     /* y += alpha A x */
     SDSStatus (*multiply)(const Executor *on, const MatrixView *a, void *y, double alpha,
-                          const void *x);
+                          const void *x, Terms terms);
     SDSStatus (*residual)(const Executor *on, const MatrixView *a, const ResidualJob *job);
 
     SDSStatus (*clear_noise)(const Executor *on, const MatrixView *a, const NoiseJob *job);

@@ -42,10 +42,13 @@ SDS_ANYWHERE void add_compensated(RowSum *row, double term)
     row->sum = sum;
 }
 
-SDS_ANYWHERE void add_term(RowSum *row, double entry, double x)
+/* An exact term is rounded by fma too, since a compiler may fuse a plain product into the sum. */
+SDS_ANYWHERE void add_term(RowSum *row, double entry, double x, Terms terms)
 {
-    const double term = entry * x;
+    const double term = terms == EXACT_TERMS ? fma(entry, x, 0.0) : entry * x;
     add_compensated(row, term);
+    if (terms == EXACT_TERMS)
+        row->carry += fma(entry, x, -term);
     row->magnitude += fabs(term);
     row->largest = larger(row->largest, fabs(entry));
 }

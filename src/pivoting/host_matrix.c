@@ -99,12 +99,8 @@ static void join_blocks(const HostMatrix *a, int32_t *parent)
 static double scaled_residual(const HostMatrix *a, int32_t row, const double *x, double b)
 {
     RowSum sum = {0};
-    for (int64_t k = a->start[row]; k < a->start[row + 1]; k++) {
-        const double scaled_x = x[a->column[k]] / a->scale[a->column[k]];
-        const double product = a->value[k] * scaled_x;
-        add_compensated(&sum, product);
-        sum.carry += fma(a->value[k], scaled_x, -product);
-    }
+    for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
+        add_term(&sum, a->value[k], x[a->column[k]] / a->scale[a->column[k]], EXACT_TERMS);
     return size_or_infinity(row_residual(sum, b * a->scale[row]));
 }
 

@@ -18,17 +18,21 @@ static const double WEAR_RATE = 0.25;
 /* A v that has grown longer than this has lost its random part to rounding. */
 static const double LONGEST_DOUBLES = 1e8, LONGEST_FLOATS = 1e4;
 
-static SDSStatus wear(const Refinement *r, void *v, void *image)
+static SDSStatus wear(const Refinement *r, void *v, void *image, Terms terms)
 {
     const Executor *on = r->on;
     SDS_TRY(on->space->clear(image, vector_bytes(on), on->stream));
-    SDS_TRY(r->operations->multiply(on, &r->a, image, 1, v));
+    SDS_TRY(r->operations->multiply(on, &r->a, image, 1, v, terms));
     SDS_TRY(sds_factor_solve(r->factor,
                              &(SDSVectors){sizeof(SDSVectors), image, image, 1, on->n, on->n}));
     return r->operations->axpy(on, v, -1, image);
 }
 
-/* v's entries are of size 1 in the scaled units, and so is its part in any one direction. */
+/* v's entries are of size 1 in the scaled units, and so is its part in any one direction.
+ *
+ * If A is singular, inv(M) turns the rounding of A v's terms into a random multiple of v's null
+ * part. The first step only draws that part anew, but each later one would be a new chance to
+ * cancel it. So their terms are exact. */
 SDSStatus sds_test_inertia(const Refinement *r, void *units, double *rate)
 {
     void *v = r->vectors->directions[0], *image = r->vectors->images[0];
@@ -37,7 +41,7 @@ SDSStatus sds_test_inertia(const Refinement *r, void *units, double *rate)
     *rate = 0;
     for (double length = INFINITY; length > RISK && *rate < INFINITY;) {
         const double before = length;
-        SDS_TRY(wear(r, v, image));
+        SDS_TRY(wear(r, v, image, before < INFINITY ? EXACT_TERMS : ROUNDED_TERMS));
         SDS_TRY(r->operations->dot(r->on, v, v, r->factor->scale, r->vectors->partials, &length));
         length = sqrt(length);
         *rate =

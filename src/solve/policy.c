@@ -48,7 +48,7 @@ SDSStatus sds_policy_add_arrays(SolveState *state)
 
 void sds_policy_reset(SolveState *state)
 {
-    state->factor = state->fused;
+    state->counted = state->factor = state->fused;
     state->checks.is_on = false;
     state->checks.trust = INERTIA_UNCHECKED;
     sds_pivoted_clear(&state->pivoted);
@@ -97,8 +97,8 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, do
     return outcome->info != 0 ? SDS_OK : sds_pivoted_conclude(pivoted, *rate == INFINITY, outcome);
 }
 
-/* After a failure the fused factor is in use again. An inertia that it has confirmed stands,
- * unless the pivoted factor passes the test with another. */
+/* After a failure the fused factor is in use again. An inertia that it has confirmed stands if
+ * the pivoted factor fails the test, but the matrix is then within rounding of singular. */
 static SDSStatus pivot(SolveState *state)
 {
     const Executor *on = state->matrix->on;
@@ -113,8 +113,12 @@ static SDSStatus pivot(SolveState *state)
     }
     if (status != SDS_OK)
         return sds_fail(status, "the matrix needs pivoting, and %s", sds_error_message());
-    if (checks->trust == INERTIA_CONFIRMED && rate == INFINITY && outcome.info == 0)
+    if (checks->trust == INERTIA_CONFIRMED && rate == INFINITY && outcome.info == 0) {
+        checks->trust = INERTIA_BORDERLINE;
+        checks->most_share = BORDERLINE_SHARE;
         return SDS_OK;
+    }
+    state->counted = state->factor;
     checks->outcome = outcome;
     judge_inertia(state, rate, is_definite(outcome));
     return on->space->upload(&state->fused->record->outcome, &outcome, sizeof outcome, on->stream);

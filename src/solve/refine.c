@@ -229,7 +229,7 @@ static SDSStatus add_direction(const Refinement *r, int32_t k, double *squares)
     void *const *directions = r->vectors->directions, *const *images = r->vectors->images;
     SDS_TRY(apply_factor(r, directions[k], r->vectors->residual));
     SDS_TRY(r->on->space->clear(images[k], vector_bytes(r->on), r->on->stream));
-    SDS_TRY(r->operations->multiply(r->on, &r->a, images[k], 1, directions[k]));
+    SDS_TRY(r->operations->multiply(r->on, &r->a, images[k], 1, directions[k], ROUNDED_TERMS));
     for (int32_t j = 0; j < k; j++) {
         double overlap = 0;
         SDS_TRY(dot(r, images[k], images[j], r->vectors->weights, &overlap));

@@ -12,7 +12,7 @@ SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *fused, const
                          const Space *host_space)
 {
     const Executor *on = matrix->on;
-    *state = (SolveState){matrix, fused, fused, .pool.space = on->space};
+    *state = (SolveState){matrix, fused, fused, fused, .pool.space = on->space};
     sds_pivoted_open(&state->pivoted, fused, tree, host_space);
     if (matrix->is_staged)
         state->staged = sds_pool_array(&state->pool,
@@ -130,12 +130,12 @@ static SDSStatus multiply_column(const SolveState *state, void *y, double alpha,
     const Executor *on = matrix->on;
     const MatrixView a = view_of(matrix);
     if (!state->staged)
-        return matrix->operations->multiply(on, &a, y, alpha, x);
+        return matrix->operations->multiply(on, &a, y, alpha, x, ROUNDED_TERMS);
 
     void *staged_y = state->staged, *staged_x = column_of(on, staged_y, on->n, 1);
     SDS_TRY(on->space->upload(staged_y, y, vector_bytes(on), on->stream));
     SDS_TRY(on->space->upload(staged_x, x, vector_bytes(on), on->stream));
-    SDS_TRY(matrix->operations->multiply(on, &a, staged_y, alpha, staged_x));
+    SDS_TRY(matrix->operations->multiply(on, &a, staged_y, alpha, staged_x, ROUNDED_TERMS));
     return on->space->download(y, staged_y, vector_bytes(on), on->stream);
 }
 

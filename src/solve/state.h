@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     Matrix *matrix;
-    Factor *factor; /* in use: one of the next two */
+    Factor *factor;        /* in use: one of the two below */
+    const Factor *counted; /* the one whose pivots give the inertia */
     Factor *fused;
     PivotedFactor pivoted;
 

@@ -287,6 +287,56 @@ BACKEND_TEST(checked, log_det_is_right_despite_growth)
     fixture_destroy(&fixture);
 }
 
+/* Of order 3, from its lower triangle by rows. */
+static TestMatrix full_matrix(const double lower[6])
+{
+    TestMatrix matrix = matrix_diagonal(3);
+    for (int32_t row = 0; row < 3; row++) {
+        for (int32_t column = 0; column < row; column++)
+            matrix_add(&matrix, row, column, *lower++);
+        matrix.values[row] = *lower++;
+    }
+    return matrix;
+}
+
+/* Each determinant is 0, and each last pivot is rounding. If the test of the inertia rounded the
+ * terms of its products, they would happen to wear away the null vector. */
+BACKEND_TEST(checked, rounding_in_the_test_does_not_confirm_a_singular_matrix)
+{
+    const struct {
+        double lower[6];
+        int64_t positive;
+    } cases[] = {{{1875, 8625, 39675, 0, 0, 1}, 2},
+                 {{8493, -1821, -2731, -771, -4453, -6763}, 1},
+                 {{11272, -12912, -7580, 20744, 232, 12440}, 1},
+                 {{9751, 635, 547, -4573, 1003, 5491}, 2}};
+    for (int32_t k = 0; k < COUNT_OF(cases); k++) {
+        TestMatrix matrix = full_matrix(cases[k].lower);
+        Fixture fixture = indefinite(&matrix, backend);
+        double *x = NULL;
+        fixture_factorize(&fixture);
+        assert_inertia(fixture.solver, cases[k].positive, 2 - cases[k].positive, 1);
+        ASSERT_FAILS(try_solve(&fixture, (double[]){1, 0, 0}, &x), SDS_ERROR_SINGULAR,
+                     "no solution");
+        fixture_destroy(&fixture);
+    }
+}
+
+/* The determinant is -3 * 2^-51. The fused factor is all but exact, and the pivoted one is not. */
+BACKEND_TEST(checked, diag_and_log_det_come_from_the_factor_that_gave_the_inertia)
+{
+    TestMatrix matrix = full_matrix((double[]){-1 + 0x1p-51, -2, -1, 5, 1, 2});
+    Fixture fixture = indefinite(&matrix, backend);
+    double pivots[3];
+    fixture_factorize(&fixture);
+    cr_assert_float_eq(get_real(fixture.solver, "log_det"), log(3 * 0x1p-51), 1e-12);
+    assert_inertia(fixture.solver, 2, 1, 0);
+    cr_assert_str_eq(get_text(fixture.solver, "inertia_check"), "borderline");
+    cr_assert_eq(sds_get_param(fixture.solver, "diag", SDS_FLOAT64, pivots, 3), SDS_OK);
+    cr_assert(pivots[0] < 0 && pivots[1] > 0 && pivots[2] > 0);
+    fixture_destroy(&fixture);
+}
+
 /* The solution has zeros, and the rounding of the other rows lands on the dependent one. */
 BACKEND_TEST(checked, a_consistent_sparse_right_hand_side_is_never_said_to_have_no_solution)
 {

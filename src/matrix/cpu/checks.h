@@ -20,7 +20,7 @@ static double residual_range(const void *arguments, int32_t first, int32_t end)
     real *residuals = task.job.residual, *sizes = task.job.row_size;
     double worst = 0;
     for (int32_t row = first; row < end; row++) {
-        const RowSum sum = row_times(task.a, row, task.job.x);
+        const RowSum sum = row_times(task.a, row, task.job.x, ROUNDED_TERMS);
         const double residual = row_residual(sum, b[row]);
         const double size = row_size(&sum, b[row], sizeof(real)), error = row_error(residual, size);
         worst = larger(worst, error);

@@ -7,7 +7,7 @@
 /* Half of a row's values lie scattered, so they are fetched this many entries early. */
 enum { LOOK_AHEAD = 64 };
 
-static inline RowSum row_times(const MatrixView *a, int32_t row, const real *x)
+static inline RowSum row_times(const MatrixView *a, int32_t row, const real *x, Terms terms)
 {
     const real *values = a->values;
     const double shift = row_shift(a, row);
@@ -20,10 +20,10 @@ static inline RowSum row_times(const MatrixView *a, int32_t row, const real *x)
         if (column == shifted_column)
             sum.diagonal = values[a->rows.source[k]];
         else
-            add_term(&sum, values[a->rows.source[k]], x[column]);
+            add_term(&sum, values[a->rows.source[k]], x[column], terms);
     }
     if (shift != 0)
-        add_term(&sum, sum.diagonal + shift, x[row]);
+        add_term(&sum, sum.diagonal + shift, x[row], terms);
     return sum;
 }
 
@@ -33,22 +33,24 @@ typedef struct {
     real *y;
     double alpha;
     const real *x;
+    Terms terms;
 } Update;
 
 static double multiply_range(const void *arguments, int32_t first, int32_t end)
 {
     const Update job = *(const Update *)arguments;
     for (int32_t row = first; row < end; row++) {
-        const RowSum sum = row_times(job.a, row, job.x);
+        const RowSum sum = row_times(job.a, row, job.x, job.terms);
         job.y[row] = (real)(job.y[row] + job.alpha * row_total(&sum));
     }
     return 0;
 }
 
 static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
-                          const void *x)
+                          const void *x, Terms terms)
 {
-    sds_run_ranges(on, on->n, a->rows.entry_count, multiply_range, &(Update){a, y, alpha, x});
+    sds_run_ranges(on, on->n, a->rows.entry_count, multiply_range,
+                   &(Update){a, y, alpha, x, terms});
     return SDS_OK;
 }
 
@@ -62,7 +64,7 @@ static double axpy_range(const void *arguments, int32_t first, int32_t end)
 
 static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
-    sds_run_ranges(on, on->n, on->n, axpy_range, &(Update){NULL, y, alpha, x});
+    sds_run_ranges(on, on->n, on->n, axpy_range, &(Update){.y = y, .alpha = alpha, .x = x});
     return SDS_OK;
 }
 

@@ -36,7 +36,7 @@ __global__ void residual_kernel(Residual task)
         return;
     }
     double worst = 0;
-    for_products(task.a, task.n, x, [&](int64_t row, const RowSum &sum) {
+    for_products(task.a, task.n, x, ROUNDED_TERMS, [&](int64_t row, const RowSum &sum) {
         const double residual = row_residual(sum, b[row]);
         const double size = row_size(&sum, b[row], sizeof(Real)), error = row_error(residual, size);
         worst = larger(worst, error);

@@ -18,7 +18,7 @@ DEVICE RowSum join_lanes(RowSum own)
 
 /* The whole grid calls this. It calls finish(row, sum) once for each row of A x. */
 template <typename Real, typename Finish>
-DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Finish finish)
+DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Terms terms, Finish finish)
 {
     const auto *values = static_cast<const Real *>(a.values);
     const auto add_entries = [&](int32_t row, int64_t first, int64_t end, int step) {
@@ -27,7 +27,7 @@ DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Finish f
             const int32_t column = a.rows.column[k];
             const double entry = values[a.rows.source[k]];
             sum.diagonal = column == row ? entry : sum.diagonal;
-            add_term(&sum, column == row ? 0 : entry, x[column]);
+            add_term(&sum, column == row ? 0 : entry, x[column], terms);
         }
         return sum;
     };
@@ -35,7 +35,7 @@ DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Finish f
         RowSum sum = reduce_row(a.rows, row, row < n, add_entries,
                                 [](const RowSum &own) { return join_lanes(own); });
         if (row < n) {
-            add_term(&sum, sum.diagonal + row_shift(&a, static_cast<int32_t>(row)), x[row]);
+            add_term(&sum, sum.diagonal + row_shift(&a, static_cast<int32_t>(row)), x[row], terms);
             finish(row, sum);
         }
     }
@@ -47,23 +47,24 @@ struct Update {
     Real *y;
     double alpha;
     const Real *x;
-    MatrixView a; /* not for axpy */
+    MatrixView a; /* these two are not for axpy */
+    Terms terms;
 };
 
 template <typename Real>
 __global__ void multiply_kernel(Update<Real> job)
 {
-    for_products(job.a, job.n, job.x, [&](int64_t row, const RowSum &sum) {
+    for_products(job.a, job.n, job.x, job.terms, [&](int64_t row, const RowSum &sum) {
         job.y[row] = static_cast<Real>(job.y[row] + job.alpha * row_total(&sum));
     });
 }
 
 template <typename Real>
 static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
-                          const void *x)
+                          const void *x, Terms terms)
 {
-    const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
-                              *a};
+    const Update<Real> job = {
+        on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x), *a, terms};
     return launch_on_rows(on, multiply_kernel<Real>, job, "multiply by the matrix");
 }
 
@@ -77,8 +78,8 @@ __global__ void axpy_kernel(Update<Real> job)
 template <typename Real>
 static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
-    const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
-                              MatrixView{}};
+    const Update<Real> job = {
+        on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x), MatrixView{}, Terms{}};
     return launch_on_rows(on, axpy_kernel<Real>, job, "add two vectors");
 }
 
