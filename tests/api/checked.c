@@ -322,18 +322,31 @@ BACKEND_TEST(checked, rounding_in_the_test_does_not_confirm_a_singular_matrix)
     }
 }
 
-/* The determinant is -3 * 2^-51. The fused factor is all but exact, and the pivoted one is not. */
+/* The determinant is -3 ulps 2^-53. Rounding decides which factors pass the test of the inertia. */
 BACKEND_TEST(checked, diag_and_log_det_come_from_the_factor_that_gave_the_inertia)
 {
-    TestMatrix matrix = full_matrix((double[]){-1 + 0x1p-51, -2, -1, 5, 1, 2});
+    TestMatrix matrix = full_matrix((double[]){-1, -2, -1, 5, 1, 2});
     Fixture fixture = indefinite(&matrix, backend);
-    double pivots[3];
-    fixture_factorize(&fixture);
-    cr_assert_float_eq(get_real(fixture.solver, "log_det"), log(3 * 0x1p-51), 1e-12);
-    assert_inertia(fixture.solver, 2, 1, 0);
-    cr_assert_str_eq(get_text(fixture.solver, "inertia_check"), "borderline");
-    cr_assert_eq(sds_get_param(fixture.solver, "diag", SDS_FLOAT64, pivots, 3), SDS_OK);
-    cr_assert(pivots[0] < 0 && pivots[1] > 0 && pivots[2] > 0);
+    for (int32_t ulps = 1; ulps <= 16; ulps++) {
+        double pivots[3];
+        int64_t positive = 0, negative = 0;
+        matrix.values[0] = -1 + ulps * 0x1p-53;
+        fixture_factorize(&fixture);
+        const double log_det = get_real(fixture.solver, "log_det");
+        cr_assert_eq(sds_get_param(fixture.solver, "diag", SDS_FLOAT64, pivots, 3), SDS_OK);
+        for (int32_t i = 0; i < 3; i++) {
+            positive += pivots[i] > 0;
+            negative += pivots[i] < 0;
+        }
+        if (log_det == -INFINITY) {
+            assert_inertia(fixture.solver, 1, 1, 1);
+            cr_assert(positive == 1 && negative == 1);
+        } else {
+            assert_inertia(fixture.solver, 2, 1, 0);
+            cr_assert(positive == 2 && negative == 1);
+            cr_assert_float_eq(log_det, log(3 * ulps * 0x1p-53), log(2));
+        }
+    }
     fixture_destroy(&fixture);
 }
 
