@@ -14,7 +14,7 @@ void sds_policy_reset(SolveState *state);
  * If the matrix `must_be_positive`, a failed pivot is final. */
 SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive);
 
-/* Makes sure of a factor whose determinant is the matrix's, which a shift or growth would spoil. */
+/* Pivots where a shift or growth may have spoiled the determinant. Read it from state->counted. */
 SDSStatus sds_policy_stabilize(SolveState *state);
 
 /* What a checked solve has found, over all its columns. */
