@@ -1,11 +1,13 @@
 /* Times one solver on one matrix, at compare.py's bidding.
  *
  *     PROGRAM                                   lists the solver's settings
- *     PROGRAM MATRIX spd|symmetric THREADS SETTING
+ *     PROGRAM MATRIX spd|symmetric|indefinite THREADS SETTING [RHS]
  *
  * The second form analyses and factorizes, and prints the solver's version and a line of JSON.
  * Then, for each line of input, it refactorizes and solves for that many milliseconds, and prints
  * another line of JSON. */
+#include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +50,15 @@ void upper_triangle(const SparseMatrix *matrix, const int32_t *position, SparseM
     }
 }
 
+/* Of the counts of negative eigenvalues so far. */
+static int64_t fewest_negative = INT64_MAX, most_negative = -1;
+
+void report_inertia(int64_t negative)
+{
+    fewest_negative = negative < fewest_negative ? negative : fewest_negative;
+    most_negative = negative > most_negative ? negative : most_negative;
+}
+
 static void print_times(const char *name, const double *times, int32_t count)
 {
     printf("\"%s\": [", name);
@@ -63,7 +74,7 @@ typedef struct {
     double *first_x[2];
     double *x;
     int64_t steps;
-    double worst_error; /* of all solutions so far */
+    double worst_error, worst_residual; /* of all solutions so far */
     bool bits_repeat;
 } Workload;
 
@@ -72,11 +83,14 @@ static double *duplicate(const double *values, int64_t count)
     return memcpy(allocate(count, sizeof *values), values, (size_t)count * sizeof *values);
 }
 
-/* The first system is A x = A 1. The second has the matrix D A D, where D holds powers of two of
- * either sign: its factor has other entries than A's, but the same inertia and rounding. */
-static System make_system(const SparseMatrix *a, bool second)
+/* The first system is A x = b, or A x = A 1 if b is NULL. The second has the matrix D A D, where D
+ * holds powers of two of either sign: its factor has other entries than A's, but the same inertia
+ * and rounding. For an indefinite problem D holds only signs, since magnitudes decide the pivots,
+ * and a scaling or matching from the analysis must suit both systems. */
+static System make_system(const Problem *problem, const double *b, bool second)
 {
     static const double scales[] = {1, -2, 0.5, -1, 2, -0.5};
+    const SparseMatrix *a = problem->matrix;
     const int32_t n = a->n;
     System system = {.matrix = *a,
                      .b = {n, 1, allocate(n, sizeof(double))},
@@ -86,12 +100,18 @@ static System make_system(const SparseMatrix *a, bool second)
     unsigned short seed[3] = {1, 2, 3};
     for (int32_t i = 0; i < n; i++) {
         d[i] = second ? scales[nrand48(seed) % (sizeof scales / sizeof *scales)] : 1;
+        if (problem->indefinite)
+            d[i] = copysign(1, d[i]);
         x[i] = second ? (1 + erand48(seed)) / d[i] : 1;
     }
     for (int32_t j = 0; j < n; j++)
         for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
             system.matrix.values[k] *= d[a->rows[k]] * d[j];
-    multiply(&system, x, system.b.values);
+    if (b)
+        for (int32_t i = 0; i < n; i++)
+            system.b.values[i] = d[i] * b[i];
+    else
+        multiply(&system, x, system.b.values);
     free(d);
     free(x);
     return system;
@@ -102,6 +122,19 @@ static bool take_step(Workload *work, double *factorization, double *solve)
     const System *system = &work->systems[work->steps++ % 2];
     memcpy(work->matrix->values, system->matrix.values, (size_t)work->matrix->nnz * sizeof(double));
     return platform_step(work->x, system->b.values, factorization, solve);
+}
+
+/* max |b - A x| / max |b| */
+static double relative_residual(const System *system, const double *x)
+{
+    double *product = allocate(system->b.n, sizeof *product), residual = 0, size = DBL_MIN;
+    multiply(system, x, product);
+    for (int32_t i = 0; i < system->b.n; i++) {
+        residual = fmax(residual, fmin(fabs(system->b.values[i] - product[i]), DBL_MAX));
+        size = fmax(size, fabs(system->b.values[i]));
+    }
+    free(product);
+    return fmin(residual / size, DBL_MAX / 2); /* finite as printed, since JSON has no infinity */
 }
 
 /* A solution that repeats its system's first needs no second check. */
@@ -118,6 +151,8 @@ static bool judge(Workload *work, int64_t step, const double *x)
     if (backward_error(&work->systems[step % 2], x, 1, &error) != STATUS_OK || !isfinite(error))
         return false;
     work->worst_error = fmax(work->worst_error, error);
+    work->worst_residual =
+        fmax(work->worst_residual, relative_residual(&work->systems[step % 2], x));
     return true;
 }
 
@@ -142,6 +177,9 @@ static bool run_turn(Workload *work, double duration)
     printf("{");
     print_times("refactorization", refactorization, count);
     print_times("solve", solve, count);
+    if (most_negative >= 0)
+        printf("\"negative\": [%" PRId64 ", %" PRId64 "], ", fewest_negative, most_negative);
+    printf("\"residual\": %.3e, ", work->worst_residual);
     printf("\"backward_error\": %.3e, \"bits_repeat\": %s}\n", work->worst_error,
            work->bits_repeat ? "true" : "false");
     return true;
@@ -165,11 +203,11 @@ static bool prepare(const Problem *problem, Workload *work)
     return true;
 }
 
-static Status serve(const Problem *problem, SparseMatrix *matrix)
+static Status serve(const Problem *problem, SparseMatrix *matrix, const double *b)
 {
     static Workload work;
     work = (Workload){.matrix = matrix,
-                      .systems = {make_system(matrix, false), make_system(matrix, true)},
+                      .systems = {make_system(problem, b, false), make_system(problem, b, true)},
                       .bits_repeat = true};
     work.x = duplicate(work.systems[0].b.values, matrix->n); /* resident before memory is counted */
 
@@ -187,15 +225,20 @@ int main(int count, char **arguments)
             puts(*setting);
         return STATUS_OK;
     }
-    if (count != 5)
-        return complain(STATUS_INPUT, "usage: %s [MATRIX spd|symmetric THREADS SETTING]",
+    if (count != 5 && count != 6)
+        return complain(STATUS_INPUT,
+                        "usage: %s [MATRIX spd|symmetric|indefinite THREADS SETTING [RHS]]",
                         arguments[0]);
     static SparseMatrix matrix;
+    static Vectors b;
     FileError error;
     TRY(check_file(read_matrix(arguments[1], &matrix, &error), &error));
+    if (count == 6)
+        TRY(check_file(read_vectors(arguments[5], matrix.n, &b, &error), &error));
     const Problem problem = {.matrix = &matrix,
                              .definite = strcmp(arguments[2], "spd") == 0,
+                             .indefinite = strcmp(arguments[2], "indefinite") == 0,
                              .threads = (int32_t)strtol(arguments[3], NULL, 10),
                              .setting = arguments[4]};
-    return serve(&problem, &matrix);
+    return serve(&problem, &matrix, b.values);
 }

@@ -5,10 +5,12 @@ import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
+from itertools import pairwise
 
 SDS = "sds"
 COLOURS = {"cholmod": "#0072b2", "pardiso": "#d55e00", "mumps": "#009e73", "qdldl": "#cc79a7"}
 STEPS_IN_A_RUN = 100
+BARE = ("bare spd", "bare symmetric")  # SDS's settings that check nothing, beside a checked run
 
 
 @dataclass
@@ -25,6 +27,8 @@ class Result:
     solve: float = 0
     megabytes: float = 0
     backward_error: float = 0
+    residual: float = 0  # max |b - A x| / max |b|
+    negative: list[int] | None = None  # the fewest and most negative eigenvalues that it counted
 
     def step(self) -> float:
         return self.refactorization + self.solve
@@ -40,10 +44,10 @@ def contests(results: list[Result]) -> list[tuple[Result, list[Result]]]:
     """SDS's result and the peers', for each matrix that a peer solved. SDS's comes first."""
     groups: list[tuple[Result, list[Result]]] = []
     for result in results:
-        if result.solver == SDS:
-            groups.append((result, []))
-        else:
+        if result.solver != SDS:
             groups[-1][1].append(result)
+        elif result.setting not in BARE:
+            groups.append((result, []))
     return [group for group in groups if group[1]]
 
 
@@ -58,11 +62,11 @@ def table(header: list[str], rows: Iterable[list[str]]) -> str:
 def details(results: list[Result]) -> str:
     header = ["Matrix", "Solver, setting, threads", "Analysis, ms", "Refactor, ms", "Solve, ms"]
     return table(
-        [*header, "Peak MiB", "Backward error"],
+        [*header, "Peak MiB", "Backward error", "Residual / b"],
         (
             [r.matrix, r.label()]
             + [figure(value) for value in (r.analysis, r.refactorization, r.solve, r.megabytes)]
-            + [f"{r.backward_error:.0e}"]
+            + [f"{r.backward_error:.0e}", f"{r.residual:.0e}"]
             for r in results
         ),
     )
@@ -82,9 +86,21 @@ def summary(results: list[Result]) -> str:
     return table([*header, f"Gain over analysis + {STEPS_IN_A_RUN} steps"], rows)
 
 
+def cost_of_checks(results: list[Result]) -> str:
+    """A bare result follows the checked one of its matrix."""
+    rows = []
+    for ours, bare in pairwise(results):
+        if bare.setting in BARE:
+            times = [figure(ours.step()), bare.setting, figure(bare.step())]
+            rows.append([ours.matrix, *times, f"{ours.step() / bare.step():.2f}"])
+    header = ["Matrix", "SDS checked, ms", "Setting", "Its ms", "Checked / bare"]
+    return table(header, rows) if rows else ""
+
+
 def tables(results: list[Result]) -> str:
     versions = "\n".join(f"- {version}" for version in sorted({r.version for r in results}))
-    return f"{details(results)}\n\nRefactor + solve:\n\n{summary(results)}\n\n{versions}"
+    parts = [details(results), "Refactor + solve:", summary(results), cost_of_checks(results)]
+    return "\n\n".join([*filter(None, parts), versions])
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:

@@ -7,11 +7,13 @@
 typedef struct {
     const SparseMatrix *matrix; /* its values change between factorizations */
     bool definite;
+    bool indefinite; /* may need pivoting; with neither flag, it factors in any order */
     int32_t threads;
     const char *setting; /* one of solver_settings; on a GPU several, with commas between them */
 } Problem;
 
-/* The settings that are worth trying, and then NULL. */
+/* The settings that are worth trying, and then NULL. Those of a peer that start with "pivoting"
+ * are for an indefinite problem, and its others are not. */
 extern const char *const solver_settings[];
 
 /* The solver's version, and the kernels that it runs. Valid after the analysis. */
@@ -25,6 +27,9 @@ bool solver_solve(double *x, double *b);
 /* Copies the values into a layout of the solver's own, if it needs one. This is not timed, since
  * a caller could write them there in the first place. */
 void solver_take_values(void);
+
+/* A factorization calls this if it finds the number of negative eigenvalues. */
+void report_inertia(int64_t negative);
 
 /* Zeroed memory that lasts as long as the program. Ends the program if there is none. */
 void *allocate(int64_t count, size_t element_bytes);

@@ -37,11 +37,6 @@ def expand(path: Path) -> list[Path]:
     return files
 
 
-def title(matrix: Path) -> str:
-    name = matrix.name.split(".")[0]
-    return f"{matrix.resolve().parent.name}/{name}" if name.startswith("K_") else name
-
-
 class DeviceContest(Contest):
     steps_in_a_run = STEPS_IN_A_RUN
 
@@ -70,8 +65,7 @@ def run_trial(programs: Path, matrix: Path, definite: bool, rivals: list[str], t
     a second try could hide a race.
     """
     contest = DeviceContest(programs, matrix, len(os.sched_getaffinity(0)))
-    trial = Trial(title(matrix))
-    contest.name = trial.matrix
+    trial = Trial(contest.name)
     if not definite:
         contest.find_structure()
     structures = ["spd", "symmetric"] if contest.structure == "spd" else ["symmetric"]

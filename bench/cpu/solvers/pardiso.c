@@ -4,7 +4,18 @@
 
 #include "solver.h"
 
-const char *const solver_settings[] = {"amd", "metis", "amd two-level", "metis two-level", NULL};
+/* "pivoting metis" has PARDISO's default pivoting. "matching" adds the scaling and matching that
+ * Intel advises for interior-point methods. */
+const char *const solver_settings[] = {"amd",
+                                       "metis",
+                                       "amd two-level",
+                                       "metis two-level",
+                                       "pivoting amd",
+                                       "pivoting metis",
+                                       "pivoting metis two-level",
+                                       "pivoting amd matching",
+                                       "pivoting metis matching",
+                                       NULL};
 
 enum { ANALYSIS = 11, FACTORIZATION = 22, SOLVE = 33 };
 
@@ -13,6 +24,10 @@ enum {
     OWN_SETTINGS = 0,
     ORDERING = 1,
     PERTURBATION_EXPONENT = 9,
+    SCALING = 10,
+    MATCHING = 12,
+    PIVOTING = 20,
+    NEGATIVE_PIVOTS = 22,
     TWO_LEVEL = 23,
     CHECK_MATRIX = 26,
     ZERO_BASED = 34
@@ -39,8 +54,8 @@ static bool run_phase(MKL_INT phase, double *x, double *b)
     return error == 0;
 }
 
-/* It does SDS's job and no more: 1x1 pivots, with no scaling, matching or perturbation, since a
- * perturbed pivot would bring refinement with it. */
+/* Unless the problem is indefinite, it does SDS's job and no more: 1x1 pivots, with no scaling,
+ * matching or perturbation, since a perturbed pivot would bring refinement with it. */
 bool solver_analyze(const Problem *problem)
 {
     matrix = problem->matrix;
@@ -49,6 +64,11 @@ bool solver_analyze(const Problem *problem)
     settings[ORDERING] = strstr(problem->setting, "amd") ? 0 : 2;
     settings[PERTURBATION_EXPONENT] = 40;
     settings[TWO_LEVEL] = strstr(problem->setting, "two-level") != NULL;
+    if (problem->indefinite) {
+        settings[PERTURBATION_EXPONENT] = 8;
+        settings[PIVOTING] = 3; /* Bunch-Kaufman, with no refinement after a perturbed pivot */
+        settings[SCALING] = settings[MATCHING] = strstr(problem->setting, "matching") != NULL;
+    }
     settings[CHECK_MATRIX] = 1;
     const bool done = run_phase(ANALYSIS, NULL, NULL);
     settings[CHECK_MATRIX] = 0;
@@ -61,7 +81,10 @@ void solver_take_values(void)
 
 bool solver_factorize(void)
 {
-    return run_phase(FACTORIZATION, NULL, NULL);
+    if (!run_phase(FACTORIZATION, NULL, NULL))
+        return false;
+    report_inertia(settings[NEGATIVE_PIVOTS]);
+    return true;
 }
 
 bool solver_solve(double *x, double *b)
