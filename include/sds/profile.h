@@ -82,10 +82,18 @@ typedef struct {
     int32_t workers;       /* threads of the CPU, or warps of the launch */
     int32_t block_workers; /* consecutive workers that form a block of threads; 1 on the CPU */
     int32_t lanes;         /* values in a vector, or 32 for a warp */
+
+    /* The parts of `call`, by the host's clock. On CUDA each has a wait of its own. */
+    int64_t scaling;
+    int64_t kernels;    /* every fused factorization, or a solve's first sweeps */
+    int64_t checks;     /* of the inertia, or the first measure of x */
+    int64_t refinement; /* with the measure of each later x */
+    int64_t pivoting;   /* all that is done with the pivoted factor */
 } SDSProfile;
 
 /* Runs a phase as sds_execute does, with the same bits, and traces it. `phase` is a factorization,
- * or the solve of one right-hand side. With refinement, only the last step's solve is traced.
+ * or the solve of one right-hand side. With refinement, only the last step's solve is traced, and
+ * of a checked factorization the last with the fused kernels. A checked solve has no tasks.
  *
  * Waits, so it is refused during a graph capture. Allocates memory that `memory_limit` does not
  * count. The profile may outlive the solver. On failure *profile is NULL. */

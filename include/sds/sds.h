@@ -120,12 +120,21 @@ typedef struct {
     int64_t positive, negative, zero;
 } SDSInertia;
 
+/* What a check has found. */
+typedef enum {
+    SDS_UNCHECKED = 0, /* none was made, or it did not pass */
+    SDS_CONFIRMED = 1,
+    SDS_BORDERLINE = 2 /* the inertia is that of a matrix within rounding of A */
+} SDSCheck;
+
 /* The results of the last factorization. The library owns this and may append fields. The result
  * `outcome` gives its address in the back end's memory, so that your kernels can read it. */
 typedef struct {
     int64_t info; /* as sds_get_info; -1 if the kernel stalled; -2 before any factorization */
     int64_t positive, negative, zero;
-    int64_t npivots; /* pivots replaced under `pivot_epsilon` */
+    int64_t npivots;       /* pivots replaced under `pivot_epsilon` */
+    int64_t inertia_check; /* an SDSCheck */
+    int64_t solve_check;   /* SDS_CONFIRMED if every x of the last solve since then has passed */
 } SDSOutcome;
 
 /* Where a solver gets its device memory. `allocate` returns memory that is aligned to 256 bytes and

@@ -60,6 +60,10 @@ typedef struct {
     int32_t wide_strategy;
     int32_t wide_host_min;
     int32_t graph_max_n;
+
+    /* More of the CPU back end */
+    int32_t cpu_packed_front_entries;
+    int32_t cpu_packed_group_entries;
 } SDSTuning;
 
 typedef enum {

@@ -91,14 +91,15 @@ static SDSStatus make_objects(const SDSSolver *solver, Analysis *analysis)
     sds_update_budget(solver, analysis);
     analysis->matrix =
         (Matrix){.on = on,
-                 .operations = on->value_type == SDS_FLOAT32 ? backend->float32 : backend->float64,
+                 .operations = backend->operations(on),
                  .pattern = &solver->pattern,
                  .given = solver->values,
                  .is_staged = backend->is_device && solver->value_memory == SDS_HOST};
     SDS_TRY(sds_matrix_open(&analysis->matrix, &solver->settings.perturbation));
     SDS_TRY(open_fused_factor(&analysis->fused, &backend->fused, &analysis->work, record));
-    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, &analysis->fused.factor,
-                           &analysis->tree, on->device ? &analysis->host_budget.space : on->space));
+    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, backend->scans(on),
+                           &analysis->fused.factor, &analysis->tree,
+                           on->device ? &analysis->host_budget.space : on->space));
     SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, &solver->settings),
                                  "the analysis"));
     /* Last, since an earlier factor may share the record. */

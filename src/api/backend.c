@@ -5,7 +5,9 @@
 
 #include "fused/cpu/launch.h"
 #include "fused/cuda/launch.h"
+#include "runtime/cpu/variants.h"
 #include "solve/cpu/launch.h"
+#include "solve/cpu/packed.h"
 #include "solve/cuda/launch.h"
 
 static SDSStatus host_enter(const Device *device, CallerState *caller)
@@ -32,18 +34,43 @@ static bool host_can_reach(const void *pointer, SDSMemory from)
     return from == SDS_HOST;
 }
 
+CPU_VARIANTS(const MatrixOperations, cpu_matrix_variants, sds_cpu_matrix);
+CPU_VARIANTS(const ScanOperations, cpu_scan_variants, sds_cpu_scans);
+
+static const MatrixOperations *cpu_operations(const Executor *on)
+{
+    return VARIANT_FOR(cpu_matrix_variants, on);
+}
+
+static const ScanOperations *cpu_scans(const Executor *on)
+{
+    return VARIANT_FOR(cpu_scan_variants, on);
+}
+
 static const Backend cpu_backend = {
     .name = "cpu",
     .space = &sds_host_space,
     .passes = {&sds_cpu_factorization, &sds_cpu_sweeps},
-    .fused = {sds_cpu_factorize, sds_cpu_solve},
-    .float64 = &sds_cpu_matrix_float64,
-    .float32 = &sds_cpu_matrix_float32,
+    .fused = {sds_cpu_factorize, sds_cpu_solve, sds_cpu_add_packed, sds_cpu_pack},
+    .operations = cpu_operations,
+    .scans = cpu_scans,
     .enter = host_enter,
     .leave = host_leave,
     .is_capturing = host_is_capturing,
     .can_reach = host_can_reach,
 };
+
+#ifdef SDS_WITH_CUDA
+static const MatrixOperations *cuda_operations(const Executor *on)
+{
+    return on->value_type == SDS_FLOAT32 ? &sds_cuda_matrix_float32 : &sds_cuda_matrix_float64;
+}
+
+static const ScanOperations *cuda_scans(const Executor *on)
+{
+    return on->value_type == SDS_FLOAT32 ? &sds_cuda_scans_float32 : &sds_cuda_scans_float64;
+}
+#endif
 
 static const Backend cuda_backend = {
     .name = "cuda",
@@ -51,9 +78,9 @@ static const Backend cuda_backend = {
 #ifdef SDS_WITH_CUDA /* Without it sds_device_find fails, so this back end is never chosen. */
     .space = &sds_device_space,
     .passes = {&sds_cuda_factorization, &sds_cuda_sweeps},
-    .fused = {sds_cuda_factorize, sds_cuda_solve},
-    .float64 = &sds_cuda_matrix_float64,
-    .float32 = &sds_cuda_matrix_float32,
+    .fused = {.factorize = sds_cuda_factorize, .solve = sds_cuda_solve},
+    .operations = cuda_operations,
+    .scans = cuda_scans,
     .enter = sds_device_enter,
     .leave = sds_device_leave,
     .is_capturing = sds_device_is_capturing,

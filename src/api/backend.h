@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fused/factor.h"
+#include "solve/scans.h"
 
 typedef struct {
     const char *name;
@@ -9,7 +10,8 @@ typedef struct {
     const Space *space;
     const PassMethods *passes[PASS_COUNT];
     FactorMethods fused;
-    const MatrixOperations *float64, *float32;
+    const MatrixOperations *(*operations)(const Executor *on);
+    const ScanOperations *(*scans)(const Executor *on);
 
     /* As in runtime/device.h. */
     SDSStatus (*enter)(const Device *device, CallerState *caller);

@@ -172,7 +172,7 @@ SDSStatus sds_update(SDSSolver *solver, const void *values)
     solver->values = values;
     if (solver->analysis) {
         solver->analysis->matrix.given = values;
-        solver->analysis->matrix.copy_is_new = false;
+        solver->analysis->matrix.is_loaded = false;
     }
     return SDS_OK;
 }

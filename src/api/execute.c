@@ -30,7 +30,7 @@ SDSStatus sds_run_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vec
     sds_nvtx_push(name);
     const SDSStatus status = phase & SDS_PHASE_ANALYSIS ? sds_run_analysis(solver, phase)
                              : phase == SDS_PHASE_SOLVE ? sds_run_solve(solver, vectors)
-                                                        : sds_run_factorization(solver);
+                                                        : sds_run_factorization(solver, phase);
     sds_nvtx_pop();
     return status;
 }

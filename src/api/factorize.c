@@ -26,32 +26,38 @@ static SDSStatus check_scaling(const SDSSolver *solver, bool capturing)
 /* A graph knows only the fused factor, so it must never meet one that the checks have replaced. */
 static SDSStatus check_graphs(const SDSSolver *solver, bool capturing)
 {
-    if (solver->settings.checked)
-        SDS_TRY(sds_require_no_capture(solver, "a checked factorization"));
-    if (solver->settings.checked && solver->analysis->state.in_graph)
+    const bool may_pivot = solver->settings.checked && solver->settings.check_steps == 0;
+    if (may_pivot)
+        SDS_TRY(sds_require_no_capture(solver, "a checked factorization without check_steps"));
+    if (may_pivot && solver->analysis->state.in_graph)
         return sds_fail(SDS_ERROR_STATE, "a captured graph knows only the unchecked factor; call "
                                          "sds_analyze again, or check with a second solver");
-    if (capturing && is_checked(&solver->analysis->solve))
-        return sds_fail(SDS_ERROR_STATE, "the last factorization was checked; factorize once "
-                                         "without the checks before the capture");
+    if (capturing && can_pivot(&solver->analysis->solve))
+        return sds_fail(SDS_ERROR_STATE,
+                        "the last factorization was checked; factorize once "
+                        "with check_steps, or without the checks, before the capture");
     return SDS_OK;
 }
 
-static SDSStatus factorize(const SDSSolver *solver, bool capturing)
+static SDSStatus factorize(const SDSSolver *solver, SDSPhase phase, bool capturing)
 {
     const Settings *settings = &solver->settings;
     SolveState *solve = &solver->analysis->solve;
     sds_policy_reset(solve);
     if (settings->checked) {
         sds_update_budget(solver, solver->analysis);
-        return sds_policy_factorize(solve, settings->perturbation, solver->structure == SDS_SPD);
+        return sds_policy_factorize(solve, &(CheckRequest){settings->perturbation,
+                                                           solver->structure == SDS_SPD,
+                                                           phase == SDS_PHASE_REFACTORIZATION,
+                                                           capturing, settings->check_steps});
     }
     FactorJob job;
     SDS_TRY(sds_factor_prepare(solve->fused, solve->matrix, settings->scaling, capturing, &job));
-    return solve->fused->methods->factorize(solve->fused, &job);
+    SDS_TRY(solve->fused->methods->factorize(solve->fused, &job));
+    return lap(solve->matrix->on, PART_KERNELS);
 }
 
-SDSStatus sds_run_factorization(SDSSolver *solver)
+SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase)
 {
     SDS_TRY(sds_require_analysis(solver, "the factorization"));
     Analysis *analysis = solver->analysis;
@@ -66,7 +72,7 @@ SDSStatus sds_run_factorization(SDSSolver *solver)
     state->in_graph |= capturing;
     state->captured |= capturing;
     state->info_is_known = false;
-    const SDSStatus status = factorize(solver, capturing);
+    const SDSStatus status = factorize(solver, phase, capturing);
     state->begun = status == SDS_OK;
     return status;
 }

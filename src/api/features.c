@@ -26,7 +26,7 @@ void sds_update_budget(const SDSSolver *solver, Analysis *analysis)
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
 {
     const bool checked = settings->checked;
-    return (checked ? FEATURE_CHECKS : 0) |
+    return (checked ? FEATURE_CHECKS | FEATURE_PACKED : 0) |
            (solver->signs ? FEATURE_FACTOR_SIGNS | FEATURE_SIGNS : 0) |
            (checked || settings->scaling ? FEATURE_ROWS | FEATURE_SCALING | FEATURE_FACTOR_SCALE
                                          : 0) |
@@ -49,9 +49,12 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
     case FEATURE_FACTOR_SCALE:
         return sds_factor_add_scale(solve->fused);
     case FEATURE_REFINEMENT:
-        return sds_refine_add_vectors(&analysis->on, &solve->pool, &solve->vectors);
+        return sds_refine_add_vectors(&analysis->on, solve->scans, &solve->pool, &solve->vectors);
     case FEATURE_KRYLOV:
         return sds_refine_add_krylov(&analysis->on, &solve->pool, &solve->vectors);
+    case FEATURE_PACKED:
+        return solve->fused->methods->add_packed ? solve->fused->methods->add_packed(solve->fused)
+                                                 : SDS_OK;
     default:
         return sds_policy_add_arrays(solve);
     }

@@ -15,7 +15,8 @@ typedef enum {
     FEATURE_FACTOR_SCALE = 1 << 4,
     FEATURE_REFINEMENT = 1 << 5,
     FEATURE_KRYLOV = 1 << 6,
-    FEATURE_CHECKS = 1 << 7
+    FEATURE_CHECKS = 1 << 7,
+    FEATURE_PACKED = 1 << 8
 } Feature;
 
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings);

@@ -232,12 +232,12 @@ static SDSStatus find_checks(const Access *access, const SolveState **solve)
 
 static SDSStatus read_inertia_check(const Access *access)
 {
-    static const char *const names[] = {[INERTIA_UNCHECKED] = "unchecked",
-                                        [INERTIA_CONFIRMED] = "confirmed",
-                                        [INERTIA_BORDERLINE] = "borderline"};
-    const SolveState *solve = NULL;
-    SDS_TRY(find_checks(access, &solve));
-    return give_text(access, names[solve->checks.trust]);
+    static const char *const names[] = {[SDS_UNCHECKED] = "unchecked",
+                                        [SDS_CONFIRMED] = "confirmed",
+                                        [SDS_BORDERLINE] = "borderline"};
+    SDSOutcome outcome;
+    SDS_TRY(sds_read_outcome(access->solver, access->parameter->name, &outcome));
+    return give_text(access, names[outcome.inertia_check]);
 }
 
 static SDSStatus read_pivoted(const Access *access)
@@ -305,6 +305,8 @@ const Parameter sds_parameters[] = {
     {"checked", SDS_INT64, NUMBER(checked, 1),
      "1 to check each inertia and solution, and pivot where need be, as SDS_INDEFINITE always "
      "does"},
+    {"check_steps", SDS_INT64, NUMBER(check_steps, 100),
+     "the most steps of each check, which then never waits or pivots; 0 for as many as it needs"},
     {"scaling", SDS_INT64, NUMBER(scaling, 1), "1 to equilibrate the matrix at each factorization"},
     {"pivot_sign", SDS_INT32, SETTING(N_VALUES, pivot_sign),
      "n expected signs for the factorization: 1 primal, -1 dual, 0 unknown"},

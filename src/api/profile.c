@@ -3,7 +3,7 @@
 
 #include "api/checks.h"
 #include "profile/from_trace.h"
-#include "runtime/clock.h"
+#include "runtime/stopwatch.h"
 
 static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors)
 {
@@ -13,9 +13,6 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
                         "phase is %d; a profile is of a factorization or of a solve", (int)phase);
     SDS_TRY(sds_require_analysis(solver, "a profile"));
     SDS_TRY(sds_require_no_capture(solver, "a profile"));
-    if (solver->settings.checked || is_checked(&solver->analysis->solve))
-        return sds_fail(SDS_ERROR_NOT_SUPPORTED,
-                        "a profile is of the unchecked kernels; use SDS_SPD or SDS_SYMMETRIC");
     if (phase != SDS_PHASE_SOLVE)
         return SDS_OK;
     SDS_TRY(sds_require_size(vectors, "vectors", "SDSVectors", offsetof(SDSVectors, ldx)));
@@ -29,10 +26,11 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
 }
 
 static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
-                            int64_t *time)
+                            Stopwatch *watch, int64_t *time)
 {
     SDS_TRY(solver->backend->space->wait(solver->settings.stream));
-    const int64_t start = now_ns();
+    const int64_t start = watch->last = now_ns();
+    solver->analysis->on.stopwatch = watch;
     SDS_TRY(sds_run_phase(solver, phase, vectors));
     SDS_TRY(solver->backend->space->wait(solver->settings.stream));
     *time = now_ns() - start;
@@ -47,12 +45,21 @@ static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors
     const Pass *pass =
         analysis->passes[phase == SDS_PHASE_SOLVE ? PASS_SWEEPS : PASS_FACTORIZATION];
     int64_t time = 0;
+    Stopwatch watch = {0};
+    const bool has_tasks = phase != SDS_PHASE_SOLVE || !is_checked(&analysis->solve);
     SDS_TRY(sds_pass_begin_trace(pass, trace));
-    analysis->work.trace = trace;
-    SDS_TRY(run_to_end(solver, phase, vectors, &time));
-    if (pass->methods->read_trace)
+    analysis->work.trace = has_tasks ? trace : NULL;
+    const SDSStatus status = run_to_end(solver, phase, vectors, &watch, &time);
+    analysis->on.stopwatch = NULL;
+    SDS_TRY(status);
+    if (pass->methods->read_trace && has_tasks)
         SDS_TRY(pass->methods->read_trace(pass, trace));
     SDS_TRY(sds_profile_build(trace, &solver->pattern, profile));
+    (*profile)->scaling = watch.spent[PART_SCALING];
+    (*profile)->kernels = watch.spent[PART_KERNELS];
+    (*profile)->checks = watch.spent[PART_CHECKS];
+    (*profile)->refinement = watch.spent[PART_REFINEMENT];
+    (*profile)->pivoting = watch.spent[PART_PIVOTING];
     (*profile)->call = time;
     return SDS_OK;
 }

@@ -1,12 +1,16 @@
 /* What a factorization found, fetched from the back end's memory.
- * Each query fetches afresh, since a replayed graph changes the results without a call to us. */
+ * Where a graph can hold it, each query fetches afresh: a replay changes the results unseen. */
 #include "api/checks.h"
 
 SDSStatus sds_read_outcome(SDSSolver *solver, const char *action, SDSOutcome *outcome)
 {
     SDS_TRY(sds_require_factor(solver, action));
     SDS_TRY(sds_require_no_capture(solver, action));
-    SDS_TRY(sds_factor_outcome(solver->analysis->solve.factor, action, outcome));
+    const SolveState *solve = &solver->analysis->solve;
+    if (can_pivot(solve))
+        *outcome = solve->checks.outcome;
+    else
+        SDS_TRY(sds_factor_outcome(solve->factor, action, outcome));
     FactorState *state = &solver->analysis->state;
     state->info = outcome->info;
     state->info_is_known = !state->captured;

@@ -80,7 +80,7 @@ static SDSStatus check_factor(SDSSolver *solver, bool waits)
 {
     const FactorState *state = &solver->analysis->state;
     SDSOutcome outcome = {.info = state->info_is_known ? state->info : 0};
-    if (waits && (!state->info_is_known || is_checked(&solver->analysis->solve)))
+    if (waits && (!state->info_is_known || can_pivot(&solver->analysis->solve)))
         SDS_TRY(sds_read_outcome(solver, "the solve", &outcome));
     return sds_require_success(solver, "the solve", outcome.info);
 }
@@ -91,8 +91,9 @@ SDSStatus sds_run_solve(SDSSolver *solver, const SDSVectors *vectors)
     SDSVectors v;
     SDS_TRY(import_vectors(solver, vectors, (Roles){"x", "b", true}, &v));
     const bool on_host = solver->value_memory == SDS_HOST, capturing = is_capturing(solver);
-    const bool checked = is_checked(&solver->analysis->solve);
-    const bool to_tolerance = solver->settings.accuracy.ir_tol > 0;
+    const bool checked = can_pivot(&solver->analysis->solve);
+    const bool to_tolerance =
+        solver->settings.accuracy.ir_tol > 0 && !is_checked(&solver->analysis->solve);
     const bool waits = on_host || to_tolerance || checked;
     if (waits)
         SDS_TRY(sds_require_no_capture(solver, checked        ? "a checked solve"

@@ -19,7 +19,7 @@ typedef struct {
     int64_t memory_limit; /* 0 for none */
     void *stream;
     int64_t deterministic_mode; /* every kernel is reproducible, so nothing reads it */
-    int64_t checked, scaling;
+    int64_t checked, check_steps, scaling;
     Perturbation perturbation;
     Accuracy accuracy;
 } Settings;
@@ -135,7 +135,7 @@ SDSStatus sds_run_analysis(SDSSolver *solver, SDSPhase phase);
 void sds_forget_analysis(SDSSolver *solver); /* and the team and the lasting memory */
 
 /* factorize.c */
-SDSStatus sds_run_factorization(SDSSolver *solver);
+SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase);
 
 /* solve.c */
 SDSStatus sds_run_solve(SDSSolver *solver, const SDSVectors *vectors);

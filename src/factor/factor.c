@@ -44,13 +44,15 @@ SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, 
     SDS_TRY(keep_signs(factor, matrix, capturing));
     if (!scales)
         return SDS_OK;
+    sds_matrix_fill_slices(matrix);
     Scaling scaling = matrix->scaling;
     job->scale = scaling.scale = factor->scale;
     job->values = scaling.values;
-    return matrix->operations->equilibrate(factor->on, &a, &scaling);
+    SDS_TRY(matrix->operations->equilibrate(factor->on, &a, &scaling));
+    return lap(factor->on, PART_SCALING);
 }
 
-SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors)
+SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors, const uint32_t *wanted)
 {
     const SolveJob job = {.x = vectors->x,
                           .b = vectors->b,
@@ -60,7 +62,8 @@ SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors)
                           .scale = factor->is_scaled ? factor->scale : NULL,
                           .pivots = factor->pivots,
                           .record = factor->record,
-                          .stream = factor->on->stream};
+                          .stream = factor->on->stream,
+                          .wanted = wanted};
     return factor->methods->solve(factor, &job);
 }
 

@@ -4,12 +4,18 @@
 
 #include "factor/job.h"
 #include "matrix/matrix.h"
+#include "runtime/stopwatch.h"
 
 typedef struct Factor Factor;
 
 typedef struct {
     SDSStatus (*factorize)(Factor *factor, const FactorJob *job); /* only for static pivots */
     SDSStatus (*solve)(const Factor *factor, const SolveJob *job);
+
+    /* For a scaled factor that will serve many solves; NULL where nothing is gained. The first is
+     * as the sds_matrix_add_* calls, and the second follows a factorization. */
+    SDSStatus (*add_packed)(Factor *factor);
+    void (*pack)(Factor *factor);
 } FactorMethods;
 
 struct Factor {
@@ -35,8 +41,9 @@ SDSStatus sds_factor_add_signs(Factor *factor);
 SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, bool capturing,
                              FactorJob *job);
 
-/* For columns in the back end's memory, with their leading dimensions given. */
-SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors);
+/* For columns in the back end's memory, with their leading dimensions given. `wanted` is as in a
+ * SolveJob. */
+SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors, const uint32_t *wanted);
 
 /* Waits. Fails if no factorization has run, or if a kernel has stalled since the last call.
  * `action` names the caller's request. */

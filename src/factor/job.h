@@ -39,4 +39,5 @@ typedef struct {
     const void *pivots;
     FactorRecord *record;
     void *stream;
+    const uint32_t *wanted; /* on a device, the job does nothing if this is 0 by then; or NULL */
 } SolveJob;

@@ -7,8 +7,10 @@
 
 typedef struct {
     Factor factor;
-    void *lower;     /* L, in the layout of the back end */
-    Workspace *work; /* with the passes; it outlives the factor */
+    void *lower;                 /* L, in the layout of the back end */
+    Workspace *work;             /* with the passes; it outlives the factor */
+    struct PackedFactor *packed; /* on the CPU; NULL for none */
+    bool is_packed;              /* it holds this L, and the solves use it */
 } FusedFactor;
 
 /* Free the factor through its pool, after a failure too. */

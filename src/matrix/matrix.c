@@ -1,5 +1,7 @@
 #include "matrix/matrix.h"
 
+#include "matrix/cpu/ranges.h"
+
 static void *new_values(Matrix *matrix)
 {
     return sds_pool_array(&matrix->pool, matrix->pattern->value_count,
@@ -12,12 +14,6 @@ static const void *share(Matrix *matrix, const void *array, int64_t count, size_
     if (!matrix->on->device)
         return array;
     return sds_pool_upload(&matrix->pool, array, count, element_bytes, matrix->on->stream);
-}
-
-static void start_threads(const Matrix *matrix, int64_t entries)
-{
-    if (matrix->operations->prepare)
-        matrix->operations->prepare(matrix->on, entries);
 }
 
 /* Ends the allocations made since the matrix was `before`. */
@@ -42,7 +38,8 @@ SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts)
         matrix->duplicates.count = count;
         matrix->duplicates.start = share(matrix, pattern->duplicate_start, count + 1, sizeof count);
         matrix->duplicates.source = share(matrix, pattern->duplicate_source, places, sizeof count);
-        start_threads(matrix, places);
+        if (!matrix->on->device)
+            sds_team_start(matrix->on->team, sds_range_workers(matrix->on, places));
     }
     return matrix->pool.status;
 }
@@ -66,7 +63,8 @@ SDSStatus sds_matrix_add_rows(Matrix *matrix)
     matrix->rows.start = share(matrix, pattern->row_start, n + 1, sizeof(int64_t));
     matrix->rows.column = share(matrix, pattern->column, entries, sizeof(int32_t));
     matrix->rows.source = share(matrix, pattern->source, entries, sizeof(int32_t));
-    start_threads(matrix, n + entries + pattern->value_count);
+    if (matrix->operations->slice_rows)
+        matrix->operations->slice_rows(matrix->on, &matrix->pool, &matrix->rows);
     return settle(matrix, &before);
 }
 
@@ -88,12 +86,20 @@ SDSStatus sds_matrix_load(Matrix *matrix, bool capturing)
     const size_t bytes = (size_t)matrix->pattern->value_count * real_bytes(on->value_type);
     if (!matrix->given && bytes > 0)
         return sds_fail(SDS_ERROR_STATE, "the matrix has no values yet; call sds_update first");
+    matrix->is_loaded |= !matrix->copy && !capturing;
     if (!matrix->copy)
         return SDS_OK;
     SDS_TRY((matrix->is_staged ? on->space->upload : on->space->copy)(matrix->copy, matrix->given,
                                                                       bytes, on->stream));
     if (matrix->duplicates.count > 0)
         SDS_TRY(matrix->operations->sum_duplicates(on, &matrix->duplicates, matrix->copy));
-    matrix->copy_is_new |= !capturing;
+    matrix->is_loaded |= !capturing;
     return SDS_OK;
+}
+
+void sds_matrix_fill_slices(const Matrix *matrix)
+{
+    const MatrixView a = view_of(matrix);
+    if (matrix->operations->fill_slices)
+        matrix->operations->fill_slices(matrix->on, &a);
 }

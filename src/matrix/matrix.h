@@ -16,8 +16,8 @@ typedef struct {
     bool is_staged;    /* the caller's data is on the host, and the back end is not */
 
     Pool pool;
-    void *copy;       /* of the values, for staging or for summing duplicates; NULL with neither */
-    bool copy_is_new; /* it has been loaded since `given` last changed */
+    void *copy;     /* of the values, for staging or for summing duplicates; NULL with neither */
+    bool is_loaded; /* since `given` last changed */
     Duplicates duplicates;
     Perturbation *shifts;
     int8_t *sign;
@@ -41,6 +41,9 @@ SDSStatus sds_matrix_add_scaling(Matrix *matrix);
 /* Makes the view hold the caller's values as they are now, or will be when a graph that is being
  * captured runs. */
 SDSStatus sds_matrix_load(Matrix *matrix, bool capturing);
+
+/* After that, for scaling and for products. Needs the rows. */
+void sds_matrix_fill_slices(const Matrix *matrix);
 
 static inline MatrixView view_of(const Matrix *matrix)
 {

@@ -16,6 +16,14 @@ SDS_ANYWHERE double random_entry(int64_t index)
     return half + (half < 0 ? -0.5 : 0.5);
 }
 
+/* Chooses the rows that get the static shift, and its sign in each. */
+typedef struct {
+    double bound;          /* on the magnitude of their scaled diagonal */
+    double small;          /* the bound of a second attempt */
+    int8_t *diagonal_sign; /* scratch */
+    int8_t *code;          /* out: as sign_code gives */
+} ShiftJob;
+
 /* With the caller's shift. A row's columns ascend. */
 SDS_ANYWHERE double diagonal_of(const MatrixView *a, size_t value_bytes, int32_t row)
 {
@@ -35,29 +43,38 @@ SDS_ANYWHERE double diagonal_of(const MatrixView *a, size_t value_bytes, int32_t
 
 /* The sign that a row's pivot is likely to have: the caller's hint, or that of its diagonal. A zero
  * diagonal opposes its neighbours'. Failing that, a row after all its neighbours is dual. */
-SDS_ANYWHERE int likely_sign(const MatrixView *a, size_t value_bytes, int32_t row, double diagonal)
+SDS_ANYWHERE int likely_sign(const MatrixView *a, const int8_t *diagonal_sign, int32_t row)
 {
-    if (diagonal != 0)
-        return diagonal > 0 ? 1 : -1;
+    if (diagonal_sign[row] != 0)
+        return diagonal_sign[row];
     if (a->sign && a->sign[row] != 0)
         return a->sign[row];
     int32_t balance = 0, last = row;
     for (int64_t k = a->rows.start[row]; k < a->rows.start[row + 1]; k++) {
         last = a->rows.column[k];
-        const double other = diagonal_of(a, value_bytes, last);
-        balance += (other > 0) - (other < 0);
+        balance += diagonal_sign[last];
     }
     return balance > 0 || (balance == 0 && last <= row) ? -1 : 1;
 }
 
-/* Writes the row's code for a FactorJob, and tells whether and why it gets the static shift. */
-SDS_ANYWHERE ShiftedRows place_shift(const MatrixView *a, size_t value_bytes, const ShiftJob *job,
-                                     int32_t row)
+/* Whether a row gets the static shift. */
+typedef enum { NOT_SHIFTED, SHIFTED, SMALL_UNSHIFTED } ShiftedRow;
+
+/* The first of two scans. It leaves the row's ShiftedRow as its code. */
+SDS_ANYWHERE ShiftedRow choose_row(const ShiftJob *job, int32_t row, double diagonal, double scale)
 {
-    const double scale = job->scale ? typed_value(job->scale, value_bytes, row) : 1;
-    const double diagonal = diagonal_of(a, value_bytes, row);
-    const bool is_shifted = fabs(diagonal) * scale * scale <= job->bound;
-    job->code[row] = sign_code(a->sign ? a->sign[row] : 0,
-                               is_shifted ? likely_sign(a, value_bytes, row, diagonal) : 0);
-    return !is_shifted ? NO_ROWS : diagonal == 0 ? ZERO_DIAGONALS : SMALL_DIAGONALS;
+    const double size = fabs(diagonal) * scale * scale;
+    const ShiftedRow choice = size <= job->bound   ? SHIFTED
+                              : size <= job->small ? SMALL_UNSHIFTED
+                                                   : NOT_SHIFTED;
+    job->diagonal_sign[row] = (int8_t)((diagonal > 0) - (diagonal < 0));
+    job->code[row] = (int8_t)choice;
+    return choice;
+}
+
+SDS_ANYWHERE void place_shift(const MatrixView *a, const ShiftJob *job, int32_t row)
+{
+    job->code[row] =
+        sign_code(a->sign ? a->sign[row] : 0,
+                  job->code[row] == SHIFTED ? likely_sign(a, job->diagonal_sign, row) : 0);
 }

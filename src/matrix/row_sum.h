@@ -5,6 +5,9 @@
 
 #include "matrix/operations.h"
 
+/* How each term a x is formed. Exact ones are slower. */
+typedef enum { ROUNDED_TERMS, EXACT_TERMS } Terms;
+
 /* A zeroed RowSum is empty. */
 typedef struct {
     double sum, carry; /* the sum of the terms a x, and what rounding took from it */
@@ -64,28 +67,28 @@ SDS_ANYWHERE double row_residual(RowSum row, double b)
     return -row_total(&row);
 }
 
+/* A smaller unknown may have lost digits to underflow. */
+SDS_ANYWHERE double least_unknown(size_t value_bytes)
+{
+    return value_bytes == sizeof(float) ? 0x1p10 * FLT_MIN : 0x1p26 * DBL_MIN;
+}
+
+/* Its product with that is the least normal number. */
+SDS_ANYWHERE double least_entry(size_t value_bytes)
+{
+    return value_bytes == sizeof(float) ? 0x1p-10 : 0x1p-26;
+}
+
 /* The backward error of Oettli and Prager divides a row's residual by |A||x| + |b|. No change of
  * units alters that ratio, and no other row's size enters it. The last term allows for underflow.
  */
 SDS_ANYWHERE double row_size(const RowSum *row, double b, size_t value_bytes)
 {
-    const bool is_float = value_bytes == sizeof(float);
-    const double least_x = is_float ? 0x1p10 * FLT_MIN : 0x1p26 * DBL_MIN;
-    return row->magnitude + fabs(b) + larger(row->largest * least_x, is_float ? FLT_MIN : DBL_MIN);
+    return row->magnitude + fabs(b) +
+           larger(row->largest, least_entry(value_bytes)) * least_unknown(value_bytes);
 }
 
 SDS_ANYWHERE double row_error(double residual, double size)
 {
     return size < INFINITY ? size_or_infinity(residual / size) : INFINITY;
-}
-
-/* What the next correction should remove. */
-SDS_ANYWHERE double unsettled_part(double residual, double error, double settled_error)
-{
-    return error <= settled_error ? 0 : residual;
-}
-
-SDS_ANYWHERE double weighted_product(double u, double v, double size)
-{
-    return size != 0 ? (u / size) * (v / size) : 0;
 }

@@ -55,11 +55,11 @@ SDS_ANYWHERE int16_t *powers_before(const Scaling *scaling, int32_t sweep)
 
 /* Finishes one row's part of a sweep, and tells whether its scale changed. `reach` is the row's
  * largest exponent under the scales of the columns alone. */
-SDS_ANYWHERE bool rescale_row(const MatrixView *a, const Scaling *scaling, int32_t sweep,
-                              int32_t row, int32_t reach, int32_t limit)
+SDS_ANYWHERE bool rescale_row(const Scaling *scaling, int32_t sweep, int32_t row, int32_t reach,
+                              double shift, int32_t limit)
 {
     const int32_t power = sweep == 0 ? 0 : powers_before(scaling, sweep)[row];
-    const int32_t shift_reach = exponent_of(row_shift(a, row)) + power;
+    const int32_t shift_reach = shift != 0 ? exponent_of(shift) + power : NO_EXPONENT;
     const int32_t largest = (reach > shift_reach ? reach : shift_reach) + power;
 
     int32_t next = power;

@@ -12,6 +12,7 @@ typedef struct {
     Team *team;
     const Device *device; /* current during every call; NULL on the CPU */
     void *stream;
+    struct Stopwatch *stopwatch; /* NULL except in a profile */
 } Executor;
 
 static inline size_t vector_bytes(const Executor *on)

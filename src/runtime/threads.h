@@ -40,8 +40,8 @@ void sds_team_start(Team *team, int32_t workers);
 
 /* Calls job(context, worker) on up to `workers` workers at once, the caller as worker 0, and
  * returns when those calls have. A worker that wakes after worker 0 has finished may be left out,
- * so a job must hand out its work by ticket. Every call computes in the default floating-point
- * mode, and the caller gets its own back. Runs do not nest.
+ * so a job must hand out its work by ticket. The team's threads compute in the default
+ * floating-point mode, which the caller must be in too. Runs do not nest.
  * Allocates nothing after sds_team_start for as many workers. */
 void sds_team_run(Team *team, int32_t workers, void (*job)(void *context, int32_t worker),
                   void *context);

@@ -1,10 +1,14 @@
-/* Whether a factor's inertia is the matrix's. */
+/* The host's part in the test of the inertia, which wear.h describes. It needs a scaled factor, and
+ * the vectors for refinement to a tolerance. */
 #pragma once
 
 #include "solve/refinement.h"
 
-/* *rate is infinite unless it is. Otherwise it is the largest share of the error that a step of
- * refinement was seen to leave.
- * Needs a scaled factor, and the vectors for refinement to a tolerance. `units` gets the diagonal
- * of the inverse of the factor's scaling. Waits. */
-SDSStatus sds_test_inertia(const Refinement *refinement, void *units, double *rate);
+/* All but the fields for the fused factor. `wear` is in the back end's memory. */
+WearJob sds_inertia_job(const Refinement *refinement, Wear *wear);
+
+/* The scans before the first sweeps, which need no factor yet. */
+SDSStatus sds_inertia_begin(const Refinement *refinement, const WearJob *job);
+
+/* The rest. *wear has the result of an earlier test, and gets this one's unless it never waits. */
+SDSStatus sds_inertia_finish(const Refinement *refinement, const WearJob *job, Wear *wear);

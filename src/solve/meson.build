@@ -1,5 +1,5 @@
-common_sources += files('inertia.c', 'measure.c', 'policy.c', 'refine.c', 'solve.c',
-                        'cpu/lanes.c', 'cpu/launch.c', 'cpu/plan.c')
-cpu_kernel_sources += files('cpu/solve_kernel.c')
+common_sources += files('inertia.c', 'policy.c', 'refine.c', 'solve.c',
+                        'cpu/lanes.c', 'cpu/launch.c', 'cpu/packed.c', 'cpu/plan.c')
+cpu_kernel_sources += files('cpu/packed_kernels.c', 'cpu/scans.c', 'cpu/solve_kernel.c')
 cuda_host_sources += files('cuda/lanes.c', 'cuda/launch.c', 'cuda/plan.c', 'cuda/tables.c')
-cuda_kernel_sources += files('cuda/solve_kernel.cu')
+cuda_kernel_sources += files('cuda/scans.cu', 'cuda/solve_kernel.cu')

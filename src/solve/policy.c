@@ -1,12 +1,11 @@
 #include "solve/policy.h"
 
-#include <float.h>
-
 #include "solve/inertia.h"
 
 typedef struct {
-    double rounding;
-    double shift; /* near its root, which balances the error against the growth */
+    /* Of each Attempt. A shift balances its own error against the growth that it allows. Over whole
+     * runs of Ipopt, 1e-10 needs a third fewer steps and fallbacks than 1e-8. */
+    double shift[ATTEMPT_COUNT];
     /* Backward errors, where the caller sets no `ir_tol`. */
     double aim, without_pivoting, passes;
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
@@ -14,22 +13,21 @@ typedef struct {
     double singular_share;
 } Limits;
 
-static const Limits double_limits = {DBL_EPSILON, 1e-8, 1e-14, 5e-14, 1e-10, 1e-6};
-static const Limits float_limits = {FLT_EPSILON, 3e-4, 2e-7, 1e-6, 1e-4, 1e-2};
+static const Limits double_limits = {{1e-10, 1e-8}, 1e-14, 5e-14, 1e-10, 1e-6};
+static const Limits float_limits = {{3e-4, 3e-4}, 2e-7, 1e-6, 1e-4, 1e-2};
 
-/* That share for any borderline matrix. It must hold in the scalings of both factors, since one of
- * them may let some equations dwarf the others. */
-static const double BORDERLINE_SHARE = 1e-2;
+/* Beside a shift, a pivot can cancel to zero. It is then replaced by this share of the shift. */
+static const double LEAST_PIVOT = 1e-3;
+
+/* An attempt costs the steps of its inertia's test, or FAILED. While it is not made, its cost falls
+ * by one with each matrix, down to FAIR. So it gets another turn if the other is slow. */
+enum { FAIR = 3, FAILED = 12 };
 
 /* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
 enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
 
 /* No multiplier of the pivoted factor is over the inverse of this. */
 static const double PIVOT_THRESHOLD = 0.01;
-
-/* A definite factor has no growth, so refinement's rate is about the rounding unit times the
- * condition number. Over this rate, a few hundred roundings could make the matrix singular. */
-static const double BORDERLINE_RATE = 2e-3;
 
 static const Limits *limits_of(const SolveState *state)
 {
@@ -41,8 +39,10 @@ SDSStatus sds_policy_add_arrays(SolveState *state)
     const Executor *on = state->matrix->on;
     const Pool before = state->pool;
     state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
+    state->checks.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n);
     state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.units = new_vector(on, &state->pool);
+    state->checks.cost[SHIFT_ZEROS] = state->checks.cost[SHIFT_SMALL] = FAIR;
+    state->checks.wear = POOL_ARRAY(&state->pool, Wear, 1);
     return sds_pool_settle(&state->pool, before, on->stream);
 }
 
@@ -50,32 +50,19 @@ void sds_policy_reset(SolveState *state)
 {
     state->counted = state->factor = state->fused;
     state->checks.is_on = false;
-    state->checks.trust = INERTIA_UNCHECKED;
     sds_pivoted_clear(&state->pivoted);
 }
 
-static SDSStatus test_inertia(SolveState *state, double *rate)
+static SDSStatus test_pivoted(SolveState *state, double *rate)
 {
-    const Refinement refinement = refinement_for(state, (Accuracy){0});
-    return sds_test_inertia(&refinement, state->checks.units, rate);
-}
-
-static bool is_definite(SDSOutcome outcome)
-{
-    return outcome.positive == 0 || outcome.negative == 0;
-}
-
-/* `rate` is the test's. A failed test leaves the inertia borderline only after pivoting. */
-static void judge_inertia(SolveState *state, double rate, bool has_no_growth)
-{
-    Checks *checks = &state->checks;
-    const bool is_slow = has_no_growth && rate > BORDERLINE_RATE;
-    checks->trust = rate < INFINITY      ? (is_slow ? INERTIA_BORDERLINE : INERTIA_CONFIRMED)
-                    : has_pivoted(state) ? INERTIA_BORDERLINE
-                                         : INERTIA_UNCHECKED;
-    checks->most_share = rate == INFINITY ? limits_of(state)->singular_share
-                         : is_slow        ? BORDERLINE_SHARE
-                                          : 1;
+    const Refinement refinement = refinement_for(state);
+    const WearJob job = sds_inertia_job(&refinement, state->checks.wear);
+    Wear test = {0};
+    SDS_TRY(sds_inertia_begin(&refinement, &job));
+    SDS_TRY(sds_inertia_finish(&refinement, &job, &test));
+    *rate = test.rate;
+    return test.rate < INFINITY ? SDS_OK
+                                : sds_factor_outcome(state->fused, "the test", &(SDSOutcome){0});
 }
 
 /* A relaxed threshold may itself be what fails the test, so it does not have the last word. */
@@ -89,7 +76,7 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, do
     for (bool may_relax = true;; may_relax = false) {
         SDS_TRY(sds_pivoted_factorize(pivoted, PIVOT_THRESHOLD, may_relax));
         if (pivoted->ldl.bad_column == 0)
-            SDS_TRY(test_inertia(state, rate));
+            SDS_TRY(test_pivoted(state, rate));
         if (*rate < INFINITY || !pivoted->ldl.relaxed)
             break;
     }
@@ -113,72 +100,100 @@ static SDSStatus pivot(SolveState *state)
     }
     if (status != SDS_OK)
         return sds_fail(status, "the matrix needs pivoting, and %s", sds_error_message());
-    if (checks->trust == INERTIA_CONFIRMED && rate == INFINITY && outcome.info == 0) {
-        checks->trust = INERTIA_BORDERLINE;
+    if (checks->outcome.inertia_check == SDS_CONFIRMED && rate == INFINITY && outcome.info == 0) {
+        checks->outcome.inertia_check = SDS_BORDERLINE;
         checks->most_share = BORDERLINE_SHARE;
-        return SDS_OK;
+    } else {
+        outcome.inertia_check = rate < INFINITY     ? check_at_rate(rate, is_definite(outcome))
+                                : outcome.info == 0 ? SDS_BORDERLINE
+                                                    : SDS_UNCHECKED;
+        checks->most_share = rate == INFINITY ? limits_of(state)->singular_share
+                             : outcome.inertia_check == SDS_BORDERLINE ? BORDERLINE_SHARE
+                                                                       : 1;
+        checks->outcome = outcome;
+        state->counted = state->factor;
     }
-    state->counted = state->factor;
-    checks->outcome = outcome;
-    judge_inertia(state, rate, is_definite(outcome));
-    return on->space->upload(&state->fused->record->outcome, &outcome, sizeof outcome, on->stream);
+    return on->space->upload(&state->fused->record->outcome, &checks->outcome,
+                             offsetof(SDSOutcome, solve_check), on->stream);
 }
 
-/* Chooses the rows for the shift: those whose scaled diagonal is at most `bound`. */
-static SDSStatus place_shifts(SolveState *state, double bound, ShiftedRows *rows)
+static double shift_of(const SolveState *state, const CheckRequest *request, Attempt attempt)
 {
-    const Matrix *matrix = state->matrix;
-    const Executor *on = matrix->on;
-    const MatrixView a = view_of(matrix);
-    const ShiftJob job = {state->fused->scale, bound, state->checks.code, state->vectors.errors};
-    double found = 0;
-    SDS_TRY(on->space->clear(job.found, sizeof found, on->stream));
-    SDS_TRY(matrix->operations->place_shifts(on, &a, &job));
-    SDS_TRY(on->space->download(&found, job.found, sizeof found, on->stream));
-    *rows = (ShiftedRows)found;
-    return SDS_OK;
+    const double given = request->settings.static_shift;
+    return given > 0 ? given : limits_of(state)->shift[attempt];
 }
 
-static SDSStatus try_fused(SolveState *state, FactorJob job, Perturbation settings,
-                           ShiftedRows rows)
+static SDSStatus try_fused(SolveState *state, const CheckRequest *request, FactorJob job,
+                           Attempt attempt)
 {
+    Checks *checks = &state->checks;
     const Executor *on = state->matrix->on;
-    Checks *checks = &state->checks;
-    double rate = INFINITY;
-    if (rows == NO_ROWS)
-        settings.static_shift = 0;
-    SDS_TRY(on->space->upload(checks->perturbation, &settings, sizeof settings, on->stream));
-    job.perturbation = checks->perturbation;
+    const double shift = shift_of(state, request, attempt);
+    const double small = shift_of(state, request, SHIFT_SMALL);
+    const double bound = request->must_be_positive ? -1 : attempt == SHIFT_SMALL ? small : 0;
+    Refinement refinement = refinement_for(state);
+    refinement.a = view_of(state->matrix);
+    refinement.never_waits = checks->fixed_steps > 0 && refinement.on->device;
+    WearJob test = sds_inertia_job(&refinement, checks->wear);
+    test.shifts = (ShiftJob){bound, small, checks->diagonal_sign, checks->code};
+    test.unshifted = test.shifted = request->settings;
+    test.unshifted.static_shift = 0;
+    test.shifted.static_shift = shift;
+    if (test.shifted.pivot_epsilon == 0)
+        test.shifted.pivot_epsilon = LEAST_PIVOT * shift;
+    if (checks->fixed_steps > 0)
+        test.most_steps = checks->fixed_steps;
+    job.perturbation = test.perturbation = checks->perturbation;
     job.sign = checks->code;
+
+    SDS_TRY(sds_inertia_begin(&refinement, &test));
+    SDS_TRY(lap(on, PART_CHECKS));
     SDS_TRY(state->fused->methods->factorize(state->fused, &job));
-    SDS_TRY(sds_factor_outcome(state->fused, "the factorization", &checks->outcome));
-    checks->is_stable =
-        rows == NO_ROWS && checks->outcome.npivots == 0 && is_definite(checks->outcome);
-    if (checks->outcome.info == 0)
-        SDS_TRY(test_inertia(state, &rate));
-    judge_inertia(state, rate, checks->is_stable);
-    return SDS_OK;
+    SDS_TRY(lap(on, PART_KERNELS));
+    if (state->fused->methods->pack)
+        state->fused->methods->pack(state->fused);
+    SDS_TRY(sds_inertia_finish(&refinement, &test, &checks->test));
+    SDS_TRY(lap(on, PART_CHECKS));
+    checks->outcome = checks->test.record.outcome;
+    checks->cost[attempt] = checks->test.rate < INFINITY ? checks->test.steps : FAILED;
+    if (checks->fixed_steps > 0 || checks->outcome.inertia_check != SDS_UNCHECKED)
+        return SDS_OK;
+    return sds_factor_outcome(state->fused, "the factorization", &checks->outcome);
 }
 
-/* The shift goes first to the zeros of the diagonal alone, since small entries may be what makes
- * the matrix regular. But they may also make the pivots grow, so then it goes to them too. */
-SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive)
+/* After the first has failed, unless it would be the same. */
+static bool is_worth_trying(const SolveState *state, const CheckRequest *request, Attempt other)
+{
+    const Wear *first = &state->checks.test;
+    const bool differs = other == SHIFT_ZEROS || shift_of(state, request, SHIFT_ZEROS) !=
+                                                     shift_of(state, request, SHIFT_SMALL);
+    return !request->must_be_positive && (first->has_small || (first->is_shifted && differs));
+}
+
+SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request)
 {
     Checks *checks = &state->checks;
-    FactorJob job;
-    ShiftedRows rows = NO_ROWS;
+    int64_t *cost = checks->cost;
     checks->is_on = true;
-    if (settings.static_shift == 0)
-        settings.static_shift = limits_of(state)->shift;
-    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, false, &job));
-    SDS_TRY(place_shifts(state, must_be_positive ? -1 : 0, &rows));
-    SDS_TRY(try_fused(state, job, settings, rows));
-    if (checks->trust != INERTIA_UNCHECKED || (must_be_positive && checks->outcome.info != 0))
+    checks->fixed_steps = request->fixed_steps;
+    if (!request->remembers || request->fixed_steps > 0)
+        cost[SHIFT_ZEROS] = cost[SHIFT_SMALL] = FAIR;
+    const Attempt first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
+    const Attempt other = first == SHIFT_SMALL ? SHIFT_ZEROS : SHIFT_SMALL;
+    cost[other] = greater(cost[other] - 1, FAIR);
+
+    FactorJob job;
+    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
+    SDS_TRY(try_fused(state, request, job, first));
+    if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
+        (request->must_be_positive && checks->outcome.info != 0))
         return SDS_OK;
-    SDS_TRY(place_shifts(state, settings.static_shift, &rows));
-    if (rows == SMALL_DIAGONALS && !must_be_positive)
-        SDS_TRY(try_fused(state, job, settings, rows));
-    return checks->trust != INERTIA_UNCHECKED ? SDS_OK : pivot(state);
+    if (is_worth_trying(state, request, other))
+        SDS_TRY(try_fused(state, request, job, other));
+    if (checks->outcome.inertia_check != SDS_UNCHECKED)
+        return SDS_OK;
+    SDS_TRY(pivot(state));
+    return lap(state->matrix->on, PART_PIVOTING);
 }
 
 /* Dropped pivots leave a row with the rounding of all those that it depends on. Any more error than
@@ -189,48 +204,53 @@ double sds_policy_tolerance(const SolveState *state, Accuracy accuracy)
     const double singular = limits->without_pivoting * sqrt(state->matrix->on->n);
     return accuracy.ir_tol > 0
                ? accuracy.ir_tol
-               : fmin(limits->passes, state->checks.outcome.zero > 0 ? singular : 1);
+               : fmin(limits->passes,
+                      can_pivot(state) && state->checks.outcome.zero > 0 ? singular : 1);
 }
 
-static SDSStatus refine(const SolveState *state, void *x, const void *b, Accuracy accuracy,
-                        Refined *refined)
+Goal sds_policy_goal(const SolveState *state, const Refinement *refinement, Accuracy accuracy)
 {
-    const int64_t steps = has_pivoted(state) ? PIVOTED_STEPS : FUSED_STEPS;
-    const Refinement refinement = refinement_for(
-        state, (Accuracy){accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps : steps,
-                          accuracy.ir_tol > 0 ? accuracy.ir_tol : limits_of(state)->aim});
-    return sds_refine_to_tolerance(&refinement, x, b, refined);
-}
-
-/* The residual is at most the error times the rows' sizes. */
-static SDSStatus solve_fused(const SolveState *state, void *x, const void *b, Accuracy accuracy,
-                             Refined *refined, bool *passed)
-{
-    const Matrix *matrix = state->matrix;
-    const RefinementVectors *v = &state->vectors;
     const Limits *limits = limits_of(state);
-    double sizes = 0, square = 0;
-    SDS_TRY(refine(state, x, b, accuracy, refined));
-    SDS_TRY(matrix->operations->dot(matrix->on, v->row_size, v->row_size, state->checks.units,
-                                    v->partials, &sizes));
-    SDS_TRY(matrix->operations->dot(matrix->on, b, b, state->checks.units, v->partials, &square));
-    *passed =
-        refined->error <= (accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->without_pivoting) &&
-        (square == 0 || (refined->error + limits->rounding) * sqrt(sizes) <
-                            state->checks.most_share * sqrt(square));
+    const int64_t fixed_steps = state->checks.fixed_steps;
+    const int64_t steps = fixed_steps > 0           ? fixed_steps
+                          : accuracy.ir_n_steps > 0 ? accuracy.ir_n_steps
+                          : has_pivoted(state)      ? PIVOTED_STEPS
+                                                    : FUSED_STEPS;
+    Goal goal = sds_refine_goal(
+        refinement, (Accuracy){steps, accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->aim});
+    goal.has_krylov = fixed_steps == 0;
+    goal.passes = accuracy.ir_tol > 0 || fixed_steps > 0 ? sds_policy_tolerance(state, accuracy)
+                                                         : limits->without_pivoting;
+    return goal;
+}
+
+/* Without its null pivots the factor is all that the matrix allows. GCR could then only inflate x,
+ * until a contradiction passes for rounding. */
+static SDSStatus refine(const SolveState *state, void *x, const void *b, Accuracy accuracy,
+                        Search *refined)
+{
+    const Refinement refinement = refinement_for(state);
+    Goal goal = sds_policy_goal(state, &refinement, accuracy);
+    Batch batch = {.v = {sizeof batch.v, x, b, 1, refinement.on->n, refinement.on->n}};
+    SDS_TRY(sds_refine_plainly(&refinement, &goal, &batch));
+    if (state->pivoted.null_count > 0 && !state->pivoted.keeps_null)
+        goal.steps = batch.searches[0].steps;
+    SDS_TRY(sds_refine_further(&refinement, &goal, &batch, 0));
+    *refined = batch.searches[0];
     return SDS_OK;
 }
 
-/* *share is that of the residual in b, or 0 where it is small enough. */
+/* *share is that of the residual in b, or 0 where it is small enough. For a borderline matrix it
+ * must be so in the scalings of both factors, since one may let some equations dwarf the others. */
 static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
-                             Refined *refined, double *share)
+                             Search *refined, double *share)
 {
     const Checks *checks = &state->checks;
     const PivotedFactor *pivoted = &state->pivoted;
     double other = 0;
     SDS_TRY(refine(state, x, b, accuracy, refined));
     SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, pivoted->factor.scale, share));
-    if (checks->trust == INERTIA_BORDERLINE)
+    if (checks->outcome.inertia_check == SDS_BORDERLINE)
         SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, state->fused->scale, &other));
     *share = *share >= checks->most_share ? *share : other >= BORDERLINE_SHARE ? other : 0;
     return SDS_OK;
@@ -239,7 +259,7 @@ static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy
 /* Null pivots are dropped at first, which solves a consistent system with a moderate x. But if the
  * matrix is only nearly singular, b can need them. */
 static SDSStatus solve_pivoted(SolveState *state, void *x, const void *b, Accuracy accuracy,
-                               Refined *refined, Verdict *verdict)
+                               Search *refined, Verdict *verdict)
 {
     const double tolerance = sds_policy_tolerance(state, accuracy);
     double share = 0;
@@ -248,7 +268,7 @@ static SDSStatus solve_pivoted(SolveState *state, void *x, const void *b, Accura
     if ((share == 0 && refined->error <= tolerance) || refined->error == INFINITY)
         return SDS_OK;
     if (state->pivoted.null_count > 0) {
-        Refined other;
+        Search other;
         double other_share = 0;
         state->pivoted.keeps_null = true;
         SDS_TRY(try_pivoted(state, x, b, accuracy, &other, &other_share));
@@ -272,7 +292,8 @@ static bool same_inertia(SDSOutcome a, SDSOutcome b)
 SDSStatus sds_policy_stabilize(SolveState *state)
 {
     const SDSOutcome reported = state->checks.outcome;
-    if (state->checks.trust == INERTIA_UNCHECKED || has_pivoted(state) || state->checks.is_stable)
+    if (!can_pivot(state) || reported.inertia_check == SDS_UNCHECKED || has_pivoted(state) ||
+        has_no_growth(&state->checks.test))
         return SDS_OK;
     SDS_TRY(pivot(state));
     if (!same_inertia(reported, state->checks.outcome))
@@ -280,31 +301,17 @@ SDSStatus sds_policy_stabilize(SolveState *state)
     return SDS_OK;
 }
 
-/* x is not b. The error stays infinite if pivoting finds that the values have turned to NaN. */
-static SDSStatus solve_by_either(SolveState *state, void *x, const void *b, Accuracy accuracy,
-                                 Refined *refined, Verdict *verdict)
+/* The error stays infinite if pivoting finds that the values have turned to NaN. */
+SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,
+                           Search *search, Verdict *verdict)
 {
     const SDSOutcome reported = state->checks.outcome;
     if (!has_pivoted(state) && reported.info == 0) {
-        bool passed = false;
-        SDS_TRY(solve_fused(state, x, b, accuracy, refined, &passed));
-        if (passed)
-            return SDS_OK;
         SDS_TRY(pivot(state));
         verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
     }
-    *refined = (Refined){.error = INFINITY};
-    return has_pivoted(state) ? solve_pivoted(state, x, b, accuracy, refined, verdict) : SDS_OK;
-}
-
-SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,
-                           Refined *refined, Verdict *verdict)
-{
-    const Executor *on = state->matrix->on;
-    void *kept = state->vectors.b;
-    SDS_TRY(on->space->copy(kept, b, vector_bytes(on), on->stream));
-    const SDSStatus status = solve_by_either(state, x, kept, accuracy, refined, verdict);
-    if (status != SDS_OK) /* A solve in place must not lose b. */
-        SDS_TRY(on->space->copy(x, kept, vector_bytes(on), on->stream));
-    return status;
+    *search = (Search){.error = INFINITY};
+    if (has_pivoted(state))
+        SDS_TRY(solve_pivoted(state, x, b, accuracy, search, verdict));
+    return lap(state->matrix->on, PART_PIVOTING);
 }

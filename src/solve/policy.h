@@ -1,5 +1,5 @@
 /* Checked factorizations and solves. The fused factor comes first, and the pivoted one takes over
- * when a check fails. Nothing is remembered from one matrix to the next. Every call waits. */
+ * when a check fails. Every call waits, unless the checks have fixed steps. */
 #pragma once
 
 #include "solve/state.h"
@@ -10,24 +10,38 @@ SDSStatus sds_policy_add_arrays(SolveState *state);
 /* Returns to the fused factor, unchecked. */
 void sds_policy_reset(SolveState *state);
 
+typedef struct {
+    Perturbation settings;
+    bool must_be_positive; /* so a failed pivot is final */
+    bool remembers;        /* it starts with the shift that has served the earlier matrices best */
+    bool capturing;
+    int64_t fixed_steps; /* as check_steps */
+} CheckRequest;
+
 /* Factors the values that the matrix has loaded, and confirms the inertia or finds it borderline.
- * If the matrix `must_be_positive`, a failed pivot is final. */
-SDSStatus sds_policy_factorize(SolveState *state, Perturbation settings, bool must_be_positive);
+ */
+SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request);
 
 /* Pivots where a shift or growth may have spoiled the determinant. Read it from state->counted. */
 SDSStatus sds_policy_stabilize(SolveState *state);
 
-/* What a checked solve has found, over all its columns. */
+/* What a refined solve has found, over all its columns. */
 typedef struct {
-    Refined worst;
+    double error;
+    int64_t steps;
+    bool is_amended;       /* by the host, so the back end's own verdict is stale */
+    bool is_unconfirmed;   /* under fixed steps, a column has not passed */
     double residual_share; /* the largest, of those columns that have no solution; else 0 */
     bool inertia_changed;
 } Verdict;
 
-/* For one column in the back end's memory. x may be b, and is NaN where there is no solution.
- * Leaves verdict->worst to the caller. */
+/* For a checked solve with the fused factor. */
+Goal sds_policy_goal(const SolveState *state, const Refinement *refinement, Accuracy accuracy);
+
+/* Solves for one column with the pivoted factor, which it makes if need be. x is not b, and is NaN
+ * where there is no solution. *search gets the error and the steps. */
 SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy accuracy,
-                           Refined *refined, Verdict *verdict);
+                           Search *search, Verdict *verdict);
 
 /* The largest backward error that passes. */
 double sds_policy_tolerance(const SolveState *state, Accuracy accuracy);

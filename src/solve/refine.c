@@ -1,283 +1,200 @@
 #include "solve/refine.h"
 
-#include "solve/measure.h"
-
-/* Plain steps go on while each leaves at most this share of the error or the residual. */
-static const double PLAIN_RATE = 0.1;
-
-/* GCR gives up after IDLE_CYCLES cycles in a row that leave more than this share of both. */
+/* GCR gives up after IDLE_CYCLES cycles in a row that leave more than this share of both gains. */
 static const double CYCLE_RATE = 0.9;
 enum { IDLE_CYCLES = 2 };
 
-/* If x grows by more than this factor, its residual must fall by the square root of the growth. */
-static const double FREE_GROWTH = 16;
+static void *new_columns(const Executor *on, Pool *pool)
+{
+    return sds_pool_array(pool, (int64_t)on->n * REFINED_COLUMNS, real_bytes(on->value_type));
+}
 
-/* In the norms of the search, each row's size gains this share of their root mean square. */
-static const double LEAST_WEIGHT = 1e-9;
-
-SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVectors *vectors)
+SDSStatus sds_refine_add_vectors(const Executor *on, const ScanOperations *scans, Pool *pool,
+                                 RefinementVectors *vectors)
 {
     const Pool before = *pool;
-    vectors->b = new_vector(on, pool);
-    vectors->residual = new_vector(on, pool);
-    vectors->row_size = new_vector(on, pool);
-    vectors->previous = new_vector(on, pool);
-    vectors->cleared = new_vector(on, pool);
-    vectors->solved[0] = new_vector(on, pool);
-    vectors->solved[1] = new_vector(on, pool);
-    vectors->errors = sds_pool_zeros(pool, ERROR_SLOTS, sizeof(double), on->stream);
-    vectors->partials = POOL_ARRAY(pool, double, PARTIAL_COUNT);
+    SearchScratch *shared = &vectors->shared;
+    void **const singles[] = {&shared->row_size, &shared->previous,       &shared->trial,
+                              &shared->changed,  &shared->trial_residual, &shared->trial_size};
+    for (size_t k = 0; k < sizeof singles / sizeof *singles; k++)
+        *singles[k] = new_vector(on, pool);
+    vectors->b = new_columns(on, pool);
+    vectors->residuals = new_columns(on, pool);
+    vectors->searches = POOL_ARRAY(pool, Search, REFINED_COLUMNS);
+    vectors->wanted = sds_pool_zeros(pool, 1, sizeof *vectors->wanted, on->stream);
     vectors->error = sds_pool_upload(pool, &(double){INFINITY}, 1, sizeof(double), on->stream);
+    scans->reserve(on, pool, &vectors->scratch);
     return sds_pool_settle(pool, before, on->stream);
 }
 
 SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVectors *vectors)
 {
     const Pool before = *pool;
-    vectors->best = new_vector(on, pool);
-    vectors->weights = new_vector(on, pool);
-    vectors->first_size = new_vector(on, pool);
+    vectors->best = new_columns(on, pool);
+    vectors->weights = new_columns(on, pool);
+    vectors->cycle_weights = new_vector(on, pool);
     for (int32_t k = 0; k < KRYLOV_STEPS; k++) {
         vectors->directions[k] = new_vector(on, pool);
         vectors->images[k] = new_vector(on, pool);
     }
+    vectors->partials = POOL_ARRAY(pool, double, PARTIAL_COUNT);
     return sds_pool_settle(pool, before, on->stream);
 }
 
-static SDSStatus apply_factor(const Refinement *r, void *x, const void *b)
+/* Fixed steps on floats go on to what the residual's doubles can tell. */
+Goal sds_refine_goal(const Refinement *r, Accuracy accuracy)
 {
-    return sds_factor_solve(r->factor,
-                            &(SDSVectors){sizeof(SDSVectors), x, b, 1, r->on->n, r->on->n});
-}
-
-static SDSStatus dot(const Refinement *r, const void *u, const void *v, const void *row_size,
-                     double *result)
-{
-    return r->operations->dot(r->on, u, v, row_size, r->vectors->partials, result);
-}
-
-static SDSStatus copy_vector(const Refinement *r, void *to, const void *from)
-{
-    return r->on->space->copy(to, from, vector_bytes(r->on), r->on->stream);
-}
-
-/* The first solve. *b then points to a right-hand side that it has not overwritten. */
-static SDSStatus start(const Refinement *r, void *x, const void **b)
-{
-    if (x == *b) {
-        SDS_TRY(copy_vector(r, r->vectors->b, *b));
-        *b = r->vectors->b;
+    static const Goal doubles = {.settled = 1e-14, .good = 1e-14, .large = 1e-10, .most = 1e-6};
+    static const Goal floats = {.settled = 1e-6, .good = 1e-6, .large = 1e-4, .most = 1e-3};
+    const bool is_float = r->on->value_type == SDS_FLOAT32;
+    Goal goal = is_float ? floats : doubles;
+    goal.steps = accuracy.ir_n_steps;
+    goal.tolerance = accuracy.ir_tol;
+    goal.rounding = is_float ? FLT_EPSILON : DBL_EPSILON;
+    goal.is_last_resort = r->is_pivoted;
+    goal.settled = goal.tolerance > 0 ? fmin(goal.settled, goal.tolerance) : doubles.settled;
+    if (goal.tolerance > 0) {
+        goal.good = goal.most = goal.tolerance;
+        goal.large = fmax(goal.large, goal.tolerance);
+        goal.has_krylov = true;
     }
-    return apply_factor(r, x, *b);
+    return goal;
 }
 
-static SDSStatus move(const Refinement *r, void *x, double length, const void *direction)
+static SearchJob job_for(const Refinement *r, const Goal *goal, const Batch *batch, int32_t column)
 {
-    SDS_TRY(copy_vector(r, r->vectors->previous, x));
-    return r->operations->axpy(r->on, x, length, direction);
+    const Executor *on = r->on;
+    const RefinementVectors *own = r->vectors;
+    void *residual = column_of(on, own->residuals, on->n, column);
+    const bool weighs = goal->tolerance > 0;
+    return (SearchJob){.a = r->a,
+                       .scratch = own->scratch,
+                       .shared = own->shared,
+                       .goal = *goal,
+                       .n = on->n,
+                       .scale = r->factor->is_scaled ? r->factor->scale : NULL,
+                       .search = &own->searches[column],
+                       .x = column_of(on, batch->v.x, batch->v.ldx, column),
+                       .b = column_of(on, batch->v.b, batch->v.ldb, column),
+                       .residual = residual,
+                       .direction = residual,
+                       .best = weighs ? column_of(on, own->best, on->n, column) : NULL,
+                       .weights = weighs ? column_of(on, own->weights, on->n, column) : NULL,
+                       .wanted = own->wanted,
+                       .bit = 1U << column,
+                       .is_first = batch->is_first && column == 0,
+                       .worst_error = own->error,
+                       .record = r->factor->record};
 }
 
-/* Uses up the residual. */
-static SDSStatus plain_step(const Refinement *r, void *x)
+static SDSStatus scan_columns(const Refinement *r, const Goal *goal, const Batch *batch,
+                              const Search *start)
 {
-    void *correction = r->vectors->residual;
-    SDS_TRY(apply_factor(r, correction, correction));
-    return move(r, x, 1, correction);
-}
-
-SDSStatus sds_refine_fixed(const Refinement *r, void *x, const void *b)
-{
-    Refinement now = *r;
-    SDS_TRY(start(r, x, &b));
-    for (; now.taken < r->steps; now.taken++) {
-        SDS_TRY(sds_find_residual(&now, x, b));
-        SDS_TRY(plain_step(r, x));
-    }
-    return sds_measure(&now, x, b, r->vectors->error);
-}
-
-/* Two norms that, unlike the backward error, do not change with the iterate. */
-typedef struct {
-    double x;
-    double residual; /* with each row divided by its size for the first solve */
-} Norms;
-
-/* The state of a refinement to a tolerance. */
-typedef struct {
-    const Refinement *r;
-    void *x;
-    const void *b;
-    int64_t steps;
-    double error;      /* of x */
-    double kept_error; /* of vectors->best */
-    Norms norms;       /* of x */
-    Norms earned;      /* the length that x last grew to, and the least residual since */
-    double least_residual;
-} Search;
-
-static double best_error(const Search *s)
-{
-    return fmin(s->error, s->kept_error);
-}
-
-static bool goes_on(const Search *s)
-{
-    return s->error > s->r->tolerance && s->error < INFINITY && s->steps < s->r->steps;
-}
-
-static SDSStatus measure(Search *s)
-{
-    const Refinement *r = s->r;
-    double *error = &r->vectors->errors[ERROR_MEASURED];
-    SDS_TRY(r->on->space->clear(error, sizeof *error, r->on->stream));
-    Refinement now = *r;
-    now.taken = s->steps;
-    SDS_TRY(sds_measure(&now, s->x, s->b, error));
-    return r->on->space->download(&s->error, error, sizeof s->error, r->on->stream);
-}
-
-/* The rows' sizes, with a floor. Without it the rows that hold only noise would rule every norm. */
-static SDSStatus find_weights(const Refinement *r, void *weights)
-{
-    double square = 0;
-    SDS_TRY(dot(r, r->vectors->row_size, r->vectors->row_size, NULL, &square));
-    SDS_TRY(copy_vector(r, weights, r->vectors->row_size));
-    const double floor = LEAST_WEIGHT * sqrt(square / r->on->n);
-    return isfinite(floor) ? r->operations->axpy(r->on, weights, floor, NULL) : SDS_OK;
-}
-
-static SDSStatus find_norms(const Search *s, Norms *norms)
-{
-    const Refinement *r = s->r;
-    const void *residual = r->vectors->residual;
-    Norms squares = {0};
-    SDS_TRY(dot(r, s->x, s->x, NULL, &squares.x));
-    SDS_TRY(dot(r, residual, residual, r->vectors->first_size, &squares.residual));
-    *norms = (Norms){sqrt(squares.x), sqrt(squares.residual)};
-    return SDS_OK;
-}
-
-/* Measures an iterate after the first. Where A is singular and b is outside its range, x can run
- * off along the null space: the rows' sizes grow with it, and the backward error falls though the
- * residual does not. Such an iterate counts as worse than the best, but the search goes on. */
-static SDSStatus judge(Search *s)
-{
-    SDS_TRY(measure(s));
-    SDS_TRY(find_norms(s, &s->norms));
-    Norms norms = s->norms;
-    s->least_residual = fmin(s->least_residual, norms.residual);
-    if (norms.x > FREE_GROWTH * s->earned.x) { /* Settled rows are zeros in the residual. */
-        const RefinementVectors *v = s->r->vectors;
-        double square = 0;
-        SDS_TRY(dot(s->r, v->row_size, v->row_size, v->first_size, &square));
-        norms.residual += fmin(s->error, s->r->tolerance) * sqrt(square);
-    }
-    if (norms.x <= FREE_GROWTH * s->earned.x)
-        s->earned.residual = fmin(s->earned.residual, norms.residual);
-    else if (norms.residual <= s->earned.residual * sqrt(s->earned.x / norms.x))
-        s->earned = norms;
-    else
-        s->error = fmax(s->error, nextafter(s->kept_error, INFINITY));
-    return SDS_OK;
-}
-
-/* Counts a step that is about to change x, and keeps x if it is the best so far. */
-static SDSStatus begin_step(Search *s)
-{
-    s->steps++;
-    if (s->error >= s->kept_error)
-        return SDS_OK;
-    s->kept_error = s->error;
-    return copy_vector(s->r, s->r->vectors->best, s->x);
-}
-
-/* Leaves the residual and the rows' sizes stale. */
-static SDSStatus return_to_best(Search *s)
-{
-    if (s->error <= s->kept_error)
-        return SDS_OK;
-    s->error = s->kept_error;
-    return copy_vector(s->r, s->x, s->r->vectors->best);
-}
-
-/* The error stays near 1 until the smallest rows are right, so the residual shows progress too.
- * One whose square has underflowed counts as falling. */
-static bool has_gained(const Search *s, const Search *before, double rate)
-{
-    return best_error(s) <= rate * best_error(before) ||
-           s->least_residual <= rate * before->least_residual;
-}
-
-static SDSStatus take_plain_steps(Search *s)
-{
-    for (bool fast = true; fast && goes_on(s);) {
-        const Search before = *s;
-        SDS_TRY(begin_step(s));
-        SDS_TRY(plain_step(s->r, s->x));
-        SDS_TRY(judge(s));
-        fast = has_gained(s, &before, PLAIN_RATE);
-        if (!fast && !(s->norms.residual < before.norms.residual))
-            return return_to_best(s);
+    for (int32_t column = 0; column < batch->v.count; column++) {
+        const SearchJob job = job_for(r, goal, batch, column);
+        SDS_TRY(r->scans->search(r->on, &job, start));
     }
     return SDS_OK;
+}
+
+static bool wants_sweeps(const Batch *batch)
+{
+    for (int32_t column = 0; column < batch->v.count; column++)
+        if (batch->searches[column].due == DUE_SWEEPS)
+            return true;
+    return false;
+}
+
+SDSStatus sds_refine_plainly(const Refinement *r, const Goal *goal, Batch *batch)
+{
+    const Executor *on = r->on;
+    const Search start = {.due = SCAN_RESIDUAL, .length = 1, .kept_error = INFINITY};
+    SDS_TRY(sds_factor_solve(r->factor, &batch->v, NULL));
+    SDS_TRY(lap(on, r->is_pivoted ? PART_PIVOTING : PART_KERNELS));
+    SDS_TRY(scan_columns(r, goal, batch, &start));
+    SDS_TRY(lap(on, r->is_pivoted ? PART_PIVOTING : PART_CHECKS));
+    for (int64_t steps = steps_ahead(r, batch->expected_steps, goal->steps);;
+         steps = 1 + runs_ahead(r)) {
+        for (int64_t step = 0; step < steps; step++) {
+            SDS_TRY(sweep_if_wanted(r, r->vectors->residuals, batch->v.count));
+            SDS_TRY(scan_columns(r, goal, batch, NULL));
+        }
+        if (r->never_waits)
+            return SDS_OK;
+        SDS_TRY(on->space->download(batch->searches, r->vectors->searches,
+                                    (size_t)batch->v.count * sizeof(Search), on->stream));
+        if (!wants_sweeps(batch))
+            return SDS_OK;
+    }
+}
+
+/* Runs one scan of the host's choice, and those that follow from it. */
+static SDSStatus steer(const Refinement *r, const SearchJob *job, Search *s, Due scan)
+{
+    s->due = scan;
+    s->is_steered = true;
+    SDS_TRY(r->scans->search(r->on, job, s));
+    return r->on->space->download(s, job->search, sizeof *s, r->on->stream);
+}
+
+static SDSStatus dot(const Refinement *r, const void *u, const void *v, double *result)
+{
+    return r->operations->dot(r->on, u, v, r->vectors->cycle_weights, r->vectors->partials, result);
 }
 
 /* Makes direction k from the residual. Its image under A is orthogonal to the earlier images, and
  * squares[k] is that image's squared norm. */
-static SDSStatus add_direction(const Refinement *r, int32_t k, double *squares)
+static SDSStatus add_direction(const Refinement *r, const void *residual, int32_t k,
+                               double *squares)
 {
+    const Executor *on = r->on;
     void *const *directions = r->vectors->directions, *const *images = r->vectors->images;
-    SDS_TRY(apply_factor(r, directions[k], r->vectors->residual));
-    SDS_TRY(r->on->space->clear(images[k], vector_bytes(r->on), r->on->stream));
-    SDS_TRY(r->operations->multiply(r->on, &r->a, images[k], 1, directions[k], ROUNDED_TERMS));
+    const SDSVectors vectors = {sizeof vectors, directions[k], residual, 1, on->n, on->n};
+    SDS_TRY(sds_factor_solve(r->factor, &vectors, NULL));
+    SDS_TRY(on->space->clear(images[k], vector_bytes(on), on->stream));
+    SDS_TRY(r->operations->multiply(on, &r->a, images[k], 1, directions[k]));
     for (int32_t j = 0; j < k; j++) {
         double overlap = 0;
-        SDS_TRY(dot(r, images[k], images[j], r->vectors->weights, &overlap));
-        SDS_TRY(r->operations->axpy(r->on, images[k], -overlap / squares[j], images[j]));
-        SDS_TRY(r->operations->axpy(r->on, directions[k], -overlap / squares[j], directions[j]));
+        SDS_TRY(dot(r, images[k], images[j], &overlap));
+        SDS_TRY(r->operations->axpy(on, images[k], -overlap / squares[j], images[j]));
+        SDS_TRY(r->operations->axpy(on, directions[k], -overlap / squares[j], directions[j]));
     }
-    return dot(r, images[k], images[k], r->vectors->weights, &squares[k]);
+    return dot(r, images[k], images[k], &squares[k]);
 }
 
 /* GCR, with the factor as its preconditioner. Its norm divides each row by the size that the
  * backward error gives it, so it minimises what is judged, however the rows are scaled. */
-static SDSStatus run_cycle(Search *s)
+static SDSStatus run_cycle(const Refinement *r, SearchJob job, Search *s)
 {
-    const Refinement *r = s->r;
     double squares[KRYLOV_STEPS];
-    SDS_TRY(judge(s));
-    SDS_TRY(find_weights(r, r->vectors->weights));
-    for (int32_t k = 0; k < KRYLOV_STEPS && goes_on(s); k++) {
+    SearchJob reweighing = job;
+    reweighing.weights = r->vectors->cycle_weights;
+    s->trial = SOLVING; /* This x has had its trials. */
+    SDS_TRY(steer(r, &job, s, SCAN_RESIDUAL));
+    SDS_TRY(steer(r, &reweighing, s, SCAN_WEIGH));
+    for (int32_t k = 0; k < KRYLOV_STEPS && goes_on(&job.goal, s); k++) {
         double along = 0;
-        SDS_TRY(begin_step(s));
-        SDS_TRY(add_direction(r, k, squares));
-        SDS_TRY(dot(r, r->vectors->residual, r->vectors->images[k], r->vectors->weights, &along));
-        if (!isfinite(along / squares[k]))
+        SDS_TRY(add_direction(r, job.residual, k, squares));
+        SDS_TRY(dot(r, job.residual, r->vectors->images[k], &along));
+        s->length = along / squares[k];
+        if (!isfinite(s->length)) {
+            s->steps++; /* or the cycles might never end */
             break;
-        SDS_TRY(move(r, s->x, along / squares[k], r->vectors->directions[k]));
-        SDS_TRY(judge(s));
+        }
+        job.direction = r->vectors->directions[k];
+        SDS_TRY(steer(r, &job, s, SCAN_MOVE));
     }
     return SDS_OK;
 }
 
-SDSStatus sds_refine_to_tolerance(const Refinement *r, void *x, const void *b, Refined *result)
+SDSStatus sds_refine_further(const Refinement *r, const Goal *goal, Batch *batch, int32_t column)
 {
-    SDS_TRY(start(r, x, &b));
-    Search s = {.r = r, .x = x, .b = b, .kept_error = INFINITY};
-    SDS_TRY(measure(&s));
-    if (goes_on(&s)) {
-        SDS_TRY(find_weights(r, r->vectors->first_size));
-        SDS_TRY(find_norms(&s, &s.norms));
-        s.earned = s.norms;
-        s.least_residual = s.norms.residual;
+    const SearchJob job = job_for(r, goal, batch, column);
+    Search *s = &batch->searches[column];
+    for (int32_t idle = 0; goal->has_krylov && goes_on(goal, s) && idle < IDLE_CYCLES;) {
+        const Gains before = gains_of(s);
+        SDS_TRY(run_cycle(r, job, s));
+        idle = has_gained(s, before, CYCLE_RATE) ? 0 : idle + 1;
     }
-    SDS_TRY(take_plain_steps(&s));
-    for (int32_t idle = 0; goes_on(&s) && idle < IDLE_CYCLES;) {
-        const Search before = s;
-        SDS_TRY(run_cycle(&s));
-        idle = has_gained(&s, &before, CYCLE_RATE) ? 0 : idle + 1;
-    }
-    SDS_TRY(return_to_best(&s));
-    *result = (Refined){s.error, s.steps};
-    return SDS_OK;
+    return goal->has_krylov && s->error > s->kept_error ? steer(r, &job, s, SCAN_RESTORE) : SDS_OK;
 }

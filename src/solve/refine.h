@@ -1,23 +1,32 @@
-/* Iterative refinement of one right-hand side, on either back end. */
+/* Iterative refinement, on either back end. */
 #pragma once
 
 #include "solve/refinement.h"
 
 typedef struct {
-    double error;
-    int64_t steps;
-} Refined;
+    int64_t ir_n_steps;
+    double ir_tol;
+} Accuracy;
 
 /* As the sds_matrix_add_* calls: the vectors for any refinement, and the rest. */
-SDSStatus sds_refine_add_vectors(const Executor *on, Pool *pool, RefinementVectors *vectors);
+SDSStatus sds_refine_add_vectors(const Executor *on, const ScanOperations *scans, Pool *pool,
+                                 RefinementVectors *vectors);
 SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVectors *vectors);
 
-/* Solves, takes exactly `steps` plain steps, and raises *vectors->error to the backward error of
- * x. It never waits. x may be b. */
-SDSStatus sds_refine_fixed(const Refinement *refinement, void *x, const void *b);
+Goal sds_refine_goal(const Refinement *refinement, Accuracy accuracy);
 
-/* Solves, then refines until the backward error is within `tolerance`, the steps are used up or
- * they stop helping. x is the best iterate, and may be b. An iterate that has grown with no gain in
- * its residual is never the best. It leaves the rows' sizes for some iterate. */
-SDSStatus sds_refine_to_tolerance(const Refinement *refinement, void *x, const void *b,
-                                  Refined *result);
+/* Up to REFINED_COLUMNS right-hand sides, in the back end's memory. */
+typedef struct {
+    SDSVectors v;  /* x is not b */
+    bool is_first; /* of the call */
+    int64_t expected_steps;
+    Search searches[REFINED_COLUMNS]; /* out, unless the refinement never waits */
+} Batch;
+
+/* Solves, and takes plain steps until the goal is reached or they are slow. */
+SDSStatus sds_refine_plainly(const Refinement *refinement, const Goal *goal, Batch *batch);
+
+/* Takes one column on from there, until the steps are used up or they stop helping. x is then the
+ * best iterate. One that has grown with no gain in its residual is never the best. Waits. */
+SDSStatus sds_refine_further(const Refinement *refinement, const Goal *goal, Batch *batch,
+                             int32_t column);

@@ -1,36 +1,34 @@
-/* What refinement, its measure and the test of the inertia work with. */
+/* What refinement and the test of the inertia work with. */
 #pragma once
 
 #include "factor/factor.h"
+#include "runtime/integers.h"
+#include "solve/search.h"
+#include "solve/wear.h"
 
 /* GCR starts again from the true residual after this many steps. */
 enum { KRYLOV_STEPS = 5 };
 
-/* Each trial's comes after the one that it must beat. */
-typedef enum {
-    ERROR_OF_X,
-    ERROR_OF_CLEARED,
-    ERROR_SO_FAR,
-    ERROR_OF_SOLVED,
-    ERROR_MEASURED,
-    ERROR_SLOTS
-} ErrorSlot;
+/* The right-hand sides that share the sweeps of their plain steps. */
+enum { REFINED_COLUMNS = 4 };
 
-/* Vectors of n values, in the back end's memory. */
+/* In the back end's memory. */
 typedef struct {
+    ScanScratch scratch;
+    SearchScratch shared;
+    uint32_t *wanted;
+    double *error; /* the worst of the last solve */
+
+    /* These have REFINED_COLUMNS each. */
+    Search *searches;
     void *b; /* a copy, for a solve in place */
-    void *residual, *row_size;
-    void *previous;            /* x before the last step */
-    void *cleared, *solved[2]; /* trials of x without its noise */
-    double *error;             /* one number: see sds_refine_fixed */
-    double *errors;            /* one for each ErrorSlot */
-    double *partials;
+    void *residuals;
 
     /* Only for refinement to a tolerance. */
-    void *best;
-    void *weights;    /* the rows' sizes at the start of a cycle */
-    void *first_size; /* the rows' sizes for the first solve */
+    void *best, *weights; /* REFINED_COLUMNS each */
+    void *cycle_weights;
     void *directions[KRYLOV_STEPS], *images[KRYLOV_STEPS];
+    double *partials;
 } RefinementVectors;
 
 typedef struct {
@@ -38,9 +36,28 @@ typedef struct {
     const Factor *factor;
     MatrixView a;
     const MatrixOperations *operations;
+    const ScanOperations *scans;
     const RefinementVectors *vectors;
-    int64_t steps;
-    double tolerance;
-    bool is_last_resort; /* so noise is worth a longer search */
-    int64_t taken;       /* steps so far */
+    bool is_pivoted;
+    bool never_waits; /* on a device: so every step that is allowed gets enqueued */
 } Refinement;
+
+/* Whether the host enqueues steps without knowing that they are due. Those that are not do nothing,
+ * so a guess changes no result. */
+static inline bool runs_ahead(const Refinement *r)
+{
+    return r->on->device && !r->is_pivoted;
+}
+
+/* How many, of at most `most`, before it first waits. The last call took `expected`. */
+static inline int64_t steps_ahead(const Refinement *r, int64_t expected, int64_t most)
+{
+    return !runs_ahead(r) ? 0 : r->never_waits ? most : lesser(expected + expected / 2 + 1, most);
+}
+
+/* In place, on `count` columns. */
+static inline SDSStatus sweep_if_wanted(const Refinement *r, void *columns, int64_t count)
+{
+    const SDSVectors vectors = {sizeof vectors, columns, columns, count, r->on->n, r->on->n};
+    return sds_factor_solve(r->factor, &vectors, r->vectors->wanted);
+}

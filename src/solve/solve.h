@@ -5,8 +5,8 @@
 
 /* The pivoted factor will take its host memory from `host_space`. Close the state after a failure
  * too; it starts as zeros. */
-SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, Factor *fused, const FrontTree *tree,
-                         const Space *host_space);
+SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, const ScanOperations *scans,
+                         Factor *fused, const FrontTree *tree, const Space *host_space);
 void sds_solve_close(SolveState *state);
 
 /* These two take vectors that have been checked. A solve that `waits` reports a stall. A solve is

@@ -4,29 +4,28 @@
 #include "pivoting/factor.h"
 #include "solve/refine.h"
 
-typedef enum {
-    INERTIA_UNCHECKED,
-    INERTIA_CONFIRMED, /* it is A's */
-    INERTIA_BORDERLINE /* it is that of a matrix within rounding of A, which is singular or nearly
-                        */
-} InertiaTrust;
+/* The fused factor's two chances. Small diagonal entries may be what makes the matrix regular, so
+ * one shifts the zeros alone. But they may also make the pivots grow, so the other shifts them too.
+ */
+typedef enum { SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
 
 /* What a checked factorization did, and its arrays in the back end's memory. */
 typedef struct {
-    bool is_on;     /* for the last factorization */
-    bool is_stable; /* the fused factor is definite and unperturbed, so it is as good as a pivoted
-                       one */
-    double most_share; /* of b, that a residual must be under */
-    InertiaTrust trust;
+    bool is_on;                  /* for the last factorization */
+    int64_t fixed_steps;         /* its check_steps. If that is not 0, the host knows no more. */
+    int64_t cost[ATTEMPT_COUNT]; /* the one thing that an earlier matrix leaves */
     SDSOutcome outcome;
+    Wear test;         /* of the fused factor */
+    double most_share; /* of b, that a residual of the pivoted factor must be under */
 
     Perturbation *perturbation;
-    int8_t *code; /* as in a ShiftJob */
-    void *units;  /* the diagonal of the inverse of the factor's scaling */
+    int8_t *diagonal_sign, *code; /* as in a ShiftJob */
+    Wear *wear;
 } Checks;
 
 typedef struct {
     Matrix *matrix;
+    const ScanOperations *scans;
     Factor *factor;        /* in use: one of the two below */
     const Factor *counted; /* the one whose pivots give the inertia */
     Factor *fused;
@@ -40,11 +39,6 @@ typedef struct {
     int64_t steps_taken;
 } SolveState;
 
-typedef struct {
-    int64_t ir_n_steps;
-    double ir_tol;
-} Accuracy;
-
 static inline bool refines(Accuracy accuracy)
 {
     return accuracy.ir_n_steps > 0 || accuracy.ir_tol > 0;
@@ -55,20 +49,25 @@ static inline bool is_checked(const SolveState *state)
     return state->checks.is_on;
 }
 
+/* Whether the checks wait, so that the host knows their outcome and can pivot. */
+static inline bool can_pivot(const SolveState *state)
+{
+    return state->checks.is_on && state->checks.fixed_steps == 0;
+}
+
 static inline bool has_pivoted(const SolveState *state)
 {
     return state->factor == &state->pivoted.factor;
 }
 
 /* With the factor in use. */
-static inline Refinement refinement_for(const SolveState *state, Accuracy accuracy)
+static inline Refinement refinement_for(const SolveState *state)
 {
     return (Refinement){.on = state->matrix->on,
                         .factor = state->factor,
                         .a = view_as_factored(state->fused, state->matrix),
                         .operations = state->matrix->operations,
+                        .scans = state->scans,
                         .vectors = &state->vectors,
-                        .steps = accuracy.ir_n_steps,
-                        .tolerance = accuracy.ir_tol,
-                        .is_last_resort = has_pivoted(state)};
+                        .is_pivoted = has_pivoted(state)};
 }

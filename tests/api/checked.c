@@ -25,7 +25,7 @@ BACKEND_TEST(checked, only_zeros_on_the_diagonal_bring_a_shift)
         assert_inertia(fixture.solver, 8, 3, 0);
         cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
         assert_not_pivoted(fixture.solver, "confirmed");
-        cr_assert_eq(get_real(fixture.solver, "shift_used"), has_zeros ? 1e-8 : 0);
+        cr_assert_eq(get_real(fixture.solver, "shift_used"), has_zeros ? 1e-10 : 0);
         matrix.values[0] = matrix.values[1] = matrix.values[2] = -1;
     }
     fixture_destroy(&fixture);
@@ -77,7 +77,10 @@ BACKEND_TEST(checked, the_results_are_those_of_the_pivoted_factor)
         device_copy(&outcome, address, sizeof outcome);
     else
         outcome = *(const SDSOutcome *)address;
-    const SDSOutcome wanted = {.positive = known.inertia.positive, .negative = negative};
+    const SDSOutcome wanted = {.positive = known.inertia.positive,
+                               .negative = negative,
+                               .inertia_check = SDS_CONFIRMED,
+                               .solve_check = SDS_CONFIRMED};
     cr_assert_arr_eq(&outcome, &wanted, sizeof outcome);
     fixture_destroy(&fixture);
 }

@@ -101,6 +101,16 @@ Test(answers, a_probe_that_rounding_has_swamped_confirms_nothing_cpu)
                    seeds[i]);
 }
 
+/* GCR can inflate the singular block's part of x unseen, beside the far larger one's. */
+Test(answers, a_contradiction_is_not_refined_away_cpu)
+{
+    const Family family = {ANY_SHAPE, .is_singular = true, .has_units = true,
+                           .has_neighbour = true};
+    const int32_t seeds[] = {14961, 51457, 55751, 76829, 78495, 98529};
+    for (int32_t i = 0; i < COUNT_OF(seeds); i++)
+        check_draw(SDS_BACKEND_CPU, SDS_FLOAT32, family, seeds[i]);
+}
+
 BACKEND_TEST(answers, singular_saddle_points_in_any_units)
 {
     check_family(backend, (Family){SADDLE_POINT, .is_singular = true, .has_units = true});

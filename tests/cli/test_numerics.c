@@ -42,13 +42,13 @@ Test(numerics, a_zero_block_gets_a_shift)
 {
     put("a", ZERO_BLOCK);
     const char *text = expect("solve a --out x --set reordering_alg=natural", 0, "").out;
-    ASSERT_HAS(text, "shift 1e-08 (signs inferred)");
+    ASSERT_HAS(text, "shift 1e-10 (signs inferred)");
     ASSERT_HAS(text, "2 positive, 2 negative, 0 zero");
     assert_x(4, (double[]){1, 1, 1, 1});
 
     const char *json = expect("solve a --set reordering_alg=natural --json", 0, "").out;
     ASSERT_HAS(json, "\"attempts\": [{\"ordering\": \"natural\"");
-    cr_assert(json_number(strstr(json, "attempts"), "static_shift") == 1e-8);
+    cr_assert(json_number(strstr(json, "attempts"), "static_shift") == 1e-10);
 
     put("signs", "-1\n-1\n1\n1\n");
     ASSERT_HAS(expect("solve a --signs signs --set reordering_alg=natural", 0, "").out, "given");

@@ -23,6 +23,8 @@ static Fixture begin(Known *known, SDSBackend backend, Path path)
     const SDSMatrix described = matrix_describe(&known->matrix);
     ASSERT_OK(sds_create(&described, SDS_INDEFINITE, backend, &tuning, &fixture.solver));
     set_integer(fixture.solver, "max_blocks", 1);
+    if (known->has_trap)
+        spring_traps(fixture.solver);
     if (path == AT_SOLVE) { /* One step cannot refine this shift away. */
         ASSERT_OK(sds_set_param(fixture.solver, "static_shift", SDS_TEXT, "1e-3", 0));
         set_integer(fixture.solver, "ir_n_steps", 1);

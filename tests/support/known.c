@@ -125,7 +125,13 @@ Known known_trap(Random *random)
     matrix_add(&matrix, 2, 1, -1);
     Known known = known_from(matrix, 2, 1, random);
     known.log_det = log(4);
+    known.has_trap = true;
     return known;
+}
+
+void spring_traps(SDSSolver *solver)
+{
+    ASSERT_OK(sds_set_param(solver, "pivot_epsilon", SDS_TEXT, "1e-300", 0));
 }
 
 static void copy_block(TestMatrix *matrix, const TestMatrix *block, int32_t first)
@@ -148,7 +154,8 @@ Known known_join(Known first, Known second, int32_t links, Random *random)
                   joined(first.b, m, second.b, n),
                   joined(first.outside, m, second.outside, n),
                   joined(first.x_unit, m, second.x_unit, n),
-                  joined(first.b_unit, m, second.b_unit, n)};
+                  joined(first.b_unit, m, second.b_unit, n),
+                  first.has_trap || second.has_trap};
     both.inertia.positive += second.inertia.positive;
     both.inertia.negative += second.inertia.negative;
     both.inertia.zero += second.inertia.zero;
@@ -243,7 +250,11 @@ static double *solve_with_status(const Fixture *fixture, const double *b, SDSSta
 
 void known_check(const Fixture *fixture, const Known *known)
 {
+    if (known->has_trap)
+        spring_traps(fixture->solver);
     fixture_factorize(fixture);
+    if (known->has_trap)
+        ASSERT_OK(sds_set_param(fixture->solver, "pivot_epsilon", SDS_TEXT, "0", 0));
     assert_known_inertia(fixture, known);
     if (known->inertia.zero > 0) {
         const double *x = solve_with_status(fixture, known->outside, SDS_ERROR_SINGULAR);

@@ -11,6 +11,7 @@ typedef struct {
     double *x, *b;           /* A x = b */
     double *outside;         /* a right-hand side outside the range, if the matrix is singular */
     double *x_unit, *b_unit; /* in these units, x and b are small integers */
+    bool has_trap;
 } Known;
 
 typedef enum {
@@ -34,8 +35,11 @@ Known known_draw(Recipe recipe, Random *random);
 Known known_from(TestMatrix matrix, int64_t positive, int64_t negative, Random *random);
 
 /* Regular, of order 3, and with no zero on its diagonal. Yet its second pivot is zero in any order,
- * so a matrix that contains it needs pivoting. */
+ * so a matrix that contains it needs pivoting, unless that pivot is replaced. */
 Known known_trap(Random *random);
+
+/* Makes such a replacement useless. known_check does this for a matrix with a trap. */
+void spring_traps(SDSSolver *solver);
 
 /* The two side by side, with `links` explicit zeros between them. */
 Known known_join(Known first, Known second, int32_t links, Random *random);

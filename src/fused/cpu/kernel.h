@@ -3,21 +3,7 @@
 
 #include "factor/job.h"
 #include "fused/cpu/schedule.h"
-
-/* A kernel is compiled for each instruction set and value type that meson.build lists. This
- * declares them all, and a table by cpu_isa and by whether the values are floats. */
-#ifdef __x86_64__
-#define KERNEL_VARIANTS(table, name)                                                               \
-    CpuKernel name##_portable_double, name##_portable_float, name##_avx2_double,                   \
-        name##_avx2_float, name##_avx512_double, name##_avx512_float;                              \
-    static CpuKernel *const table[][2] = {{name##_portable_double, name##_portable_float},         \
-                                          {name##_avx2_double, name##_avx2_float},                 \
-                                          {name##_avx512_double, name##_avx512_float}}
-#else
-#define KERNEL_VARIANTS(table, name)                                                               \
-    CpuKernel name##_portable_double, name##_portable_float;                                       \
-    static CpuKernel *const table[][2] = {{name##_portable_double, name##_portable_float}}
-#endif
+#include "runtime/cpu/variants.h"
 
 /* The columns of a matrix product's result that are held in registers. They divide PANEL. */
 #define STRIP_COLUMNS(vector_bytes) ((vector_bytes) == 64 ? 8 : 4)

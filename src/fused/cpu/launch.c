@@ -5,7 +5,7 @@
 #include "fused/cpu/kernel.h"
 #include "fused/cpu/lanes.h"
 
-KERNEL_VARIANTS(kernels, sds_cpu_factor_kernel);
+CPU_VARIANTS(CpuKernel, kernels, sds_cpu_factor_kernel);
 
 typedef struct {
     CpuSchedule schedule;
@@ -51,7 +51,8 @@ static SDSOutcome find_outcome(const Pass *pass, const State *state, const void 
 
 SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
 {
-    const FusedFactor *fused = (const FusedFactor *)factor;
+    FusedFactor *fused = (FusedFactor *)factor;
+    fused->is_packed = false;
     const Pass *pass = fused->work->passes[PASS_FACTORIZATION];
     State *state = fused->work->states[PASS_FACTORIZATION];
     const Executor *on = pass->on;
@@ -68,7 +69,7 @@ SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
         .stacks = fused->work->scratch,
         .tallies = state->tallies,
         .replaced = state->replaced};
-    CpuKernel *kernel = kernels[on->tuning->cpu_isa][on->value_type == SDS_FLOAT32];
+    CpuKernel *kernel = VARIANT_FOR(kernels, on);
     job->record->outcome =
         sds_cpu_run(&state->schedule, STAGE_FACTOR, fused->work->trace, kernel, &arguments)
             ? find_outcome(pass, state, job->pivots)

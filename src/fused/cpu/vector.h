@@ -1,22 +1,10 @@
-/* The value type and the vectors of one build of the kernels.
- * meson.build defines REAL, VECTOR_BYTES, and VARIANT, which ends every external name. */
+/* The vectors of one build of the kernels. */
 #pragma once
 
 #include <stdint.h>
 
-#if VECTOR_BYTES > 16
-#include <immintrin.h>
-#endif
+#include "runtime/cpu/variant.h"
 
-#define JOIN(name, variant) name##_##variant
-#define EXPAND_AND_JOIN(name, variant) JOIN(name, variant)
-#define IN_VARIANT(name) EXPAND_AND_JOIN(name, VARIANT)
-
-/* For functions that take a constant size, and for loops over it. */
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
-
-typedef REAL real;
 typedef real Vector __attribute__((vector_size(VECTOR_BYTES)));
 typedef __typeof__(_Generic((real)0, double : (int64_t)0, float : (int32_t)0)) MaskLane;
 typedef MaskLane Mask __attribute__((vector_size(VECTOR_BYTES)));

@@ -47,7 +47,8 @@ DEVICE void write_record(Factorizer<real> &self)
     const int64_t info = stalled ? INFO_STALLED : good < n ? arguments.tables.order[good] + 1 : 0;
     const int64_t negative = load_relaxed(&tally.negative),
                   replaced = load_relaxed(&tally.replaced);
-    arguments.job.record->outcome = {info, good - negative, negative, n - good, replaced};
+    arguments.job.record->outcome = {info,     good - negative, negative,     n - good,
+                                     replaced, SDS_UNCHECKED,   SDS_UNCHECKED};
     arguments.job.record->applied = *arguments.job.perturbation;
     tally = {};
 }

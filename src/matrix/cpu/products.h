@@ -1,91 +1,93 @@
-/* Products with A, and of vectors. Needs the type `real`. */
+/* A x for a window of rows, by the rules of row_sum.h. */
 #pragma once
 
-#include "matrix/cpu/ranges.h"
+#include "matrix/cpu/slices.h"
 #include "matrix/row_sum.h"
 
-/* Half of a row's values lie scattered, so they are fetched this many entries early. */
-enum { LOOK_AHEAD = 64 };
+/* A shorter sum of rounded terms loses about as little as they do, so it is not compensated. */
+enum { MOST_PLAIN_TERMS = 16 };
 
-static inline RowSum row_times(const MatrixView *a, int32_t row, const real *x, Terms terms)
-{
-    const real *values = a->values;
-    const double shift = row_shift(a, row);
-    const int32_t shifted_column = shift != 0 ? row : -1;
-    RowSum sum = {0};
-    for (int64_t k = a->rows.start[row]; k < a->rows.start[row + 1]; k++) {
-        if (k + LOOK_AHEAD < a->rows.entry_count)
-            __builtin_prefetch(values + a->rows.source[k + LOOK_AHEAD]);
-        const int32_t column = a->rows.column[k];
-        if (column == shifted_column)
-            sum.diagonal = values[a->rows.source[k]];
-        else
-            add_term(&sum, values[a->rows.source[k]], x[column], terms);
-    }
-    if (shift != 0)
-        add_term(&sum, sum.diagonal + shift, x[row], terms);
-    return sum;
-}
-
-/* y += alpha A x, or y += alpha x where there is no A. */
+/* A RowSum in each lane. */
 typedef struct {
-    const MatrixView *a;
-    real *y;
-    double alpha;
-    const real *x;
-    Terms terms;
-} Update;
+    Doubles sum, carry, magnitude;
+} LaneSums;
 
-static double multiply_range(const void *arguments, int32_t first, int32_t end)
+INLINE void add_terms(LaneSums *rows, Doubles entry, Doubles x, const Terms terms,
+                      const bool compensates)
 {
-    const Update job = *(const Update *)arguments;
-    for (int32_t row = first; row < end; row++) {
-        const RowSum sum = row_times(job.a, row, job.x, job.terms);
-        job.y[row] = (real)(job.y[row] + job.alpha * row_total(&sum));
+    const Doubles term = terms == EXACT_TERMS ? fused(entry, x, (Doubles){0}) : entry * x;
+    const Doubles sum = rows->sum + term, taken = sum - rows->sum;
+    const Doubles lost = (rows->sum - (sum - taken)) + (term - taken);
+    if (compensates)
+        rows->carry += terms == EXACT_TERMS ? lost + fused(entry, x, -term) : lost;
+    rows->sum = sum;
+    rows->magnitude += magnitudes(term);
+}
+
+INLINE LaneSums join_lanes(LaneSums rows)
+{
+    RowSum row = {.carry = total_of(rows.carry)};
+    for (int lane = 0; lane < WIDTH; lane++)
+        add_compensated(&row, rows.sum[lane]);
+    return (LaneSums){all_lanes(row.sum), all_lanes(row.carry),
+                      all_lanes(total_of(rows.magnitude))};
+}
+
+INLINE LaneSums sum_slice(const Slice *slice, const int32_t *column, const real *value,
+                          Doubles diagonal, const real *x, const Terms terms,
+                          const bool compensates)
+{
+    const Doubles own = gather(x, column), term = diagonal * own;
+    LaneSums rows = {0};
+    if (compensates)
+        add_terms(&rows, diagonal, own, terms, true);
+    else
+        rows = (LaneSums){term, .magnitude = magnitudes(term)};
+    for (int64_t k = WIDTH, end = (int64_t)slice->steps * WIDTH; k < end; k += WIDTH)
+        add_terms(&rows, load_reals(value + k, WIDTH), gather(x, column + k), terms, compensates);
+    if (!compensates)
+        return rows;
+    if (slice->is_long)
+        rows = join_lanes(rows);
+    rows.sum += only(magnitudes(rows.sum) < INFINITY, rows.carry);
+    return rows;
+}
+
+static inline bool has_deltas(const MatrixView *a)
+{
+    return a->shifts->delta_w != 0 || a->shifts->delta_c != 0;
+}
+
+INLINE Doubles slice_shifts(const MatrixView *a, const Slice *slice, const int32_t *column)
+{
+#define LANE(lane) row_shift(a, column[lane])
+    return only(first_lanes(slice->is_long ? 1 : WIDTH), (Doubles)EACH_LANE(LANE));
+#undef LANE
+}
+
+/* For the window from row `first` on. The sizes are those of row_size, without b. */
+INLINE void sum_window(const MatrixView *a, int32_t first, const real *x, const Terms terms,
+                       WindowVector *totals, WindowVector *sizes)
+{
+    const SliceWindow window = a->rows.windows[first / WINDOW];
+    const bool is_shifted = has_deltas(a);
+    const int32_t *column = window.column;
+    const real *value = window.value;
+    for (const Slice *slice = window.slices; slice < window.end; slice++) {
+        Doubles diagonal = load_reals(value, WIDTH), floor = load_reals(slice->floor, WIDTH);
+        if (is_shifted) {
+            diagonal += slice_shifts(a, slice, column);
+            floor = largest_of(
+                floor, largest_of(magnitudes(diagonal), all_lanes(least_entry(sizeof(real)))) *
+                           least_unknown(sizeof(real)));
+        }
+        const LaneSums rows = terms == EXACT_TERMS || slice->steps > MOST_PLAIN_TERMS
+                                  ? sum_slice(slice, column, value, diagonal, x, terms, true)
+                                  : sum_slice(slice, column, value, diagonal, x, terms, false);
+        scatter(totals, column, rows.sum);
+        if (sizes)
+            scatter(sizes, column, rows.magnitude + floor);
+        column += (int64_t)slice->steps * WIDTH;
+        value += (int64_t)slice->steps * WIDTH;
     }
-    return 0;
-}
-
-static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
-                          const void *x, Terms terms)
-{
-    sds_run_ranges(on, on->n, a->rows.entry_count, multiply_range,
-                   &(Update){a, y, alpha, x, terms});
-    return SDS_OK;
-}
-
-static double axpy_range(const void *arguments, int32_t first, int32_t end)
-{
-    const Update job = *(const Update *)arguments;
-    for (int32_t row = first; row < end; row++)
-        job.y[row] = (real)(job.y[row] + job.alpha * (job.x ? job.x[row] : 1));
-    return 0;
-}
-
-static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
-{
-    sds_run_ranges(on, on->n, on->n, axpy_range, &(Update){.y = y, .alpha = alpha, .x = x});
-    return SDS_OK;
-}
-
-typedef struct {
-    const real *u, *v, *size;
-} Dot;
-
-static double dot_range(const void *arguments, int32_t first, int32_t end)
-{
-    const Dot *job = arguments;
-    double sum = 0;
-    for (int32_t row = first; row < end; row++)
-        sum += job->size ? weighted_product(job->u[row], job->v[row], job->size[row])
-                         : (double)job->u[row] * job->v[row];
-    return sum;
-}
-
-static SDSStatus dot(const Executor *on, const void *u, const void *v, const void *sizes,
-                     double *partials, double *result)
-{
-    (void)partials;
-    *result = sds_run_ranges(on, on->n, on->n, dot_range, &(Dot){u, v, sizes}).sum;
-    return SDS_OK;
 }

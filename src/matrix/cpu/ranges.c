@@ -2,21 +2,22 @@
 
 #include <stdatomic.h>
 
-#include "matrix/row_sum.h"
+#include "runtime/integers.h"
 
-enum { LEAST_RANGE = 512, ENTRIES_PER_MICROSECOND = 500 };
+enum { LEAST_RANGE = 4 * WINDOW, ENTRIES_PER_MICROSECOND = 500 };
 
 typedef struct {
     RangeJob *job;
     const void *arguments;
     int32_t count, range_count;
     atomic_int ticket;
-    double results[PARTIAL_COUNT];
+    double *results;
 } Loop;
 
 static int32_t range_start(const Loop *loop, int32_t range)
 {
-    return (int32_t)((int64_t)loop->count * range / loop->range_count);
+    const int64_t windows = loop->count / WINDOW + 1;
+    return (int32_t)lesser(windows * range / loop->range_count * WINDOW, loop->count);
 }
 
 static void take_ranges(void *context, int32_t worker)
@@ -24,11 +25,11 @@ static void take_ranges(void *context, int32_t worker)
     (void)worker;
     Loop *loop = context;
     for (;;) {
-        const int32_t range = atomic_fetch_add_explicit(&loop->ticket, 1, memory_order_relaxed);
-        if (range >= loop->range_count)
+        const int32_t k = atomic_fetch_add_explicit(&loop->ticket, 1, memory_order_relaxed);
+        if (k >= loop->range_count)
             return;
-        loop->results[range] =
-            loop->job(loop->arguments, range_start(loop, range), range_start(loop, range + 1));
+        loop->results[k] = loop->job(loop->arguments,
+                                     (RowRange){range_start(loop, k), range_start(loop, k + 1), k});
     }
 }
 
@@ -38,20 +39,19 @@ int32_t sds_range_workers(const Executor *on, int64_t entries)
     return is_short ? 1 : sds_team_size(on->team);
 }
 
-RangeResults sds_run_ranges(const Executor *on, int32_t count, int64_t entries, RangeJob *job,
-                            const void *arguments)
+int32_t sds_range_count(int32_t count)
 {
-    const int32_t wanted = count / LEAST_RANGE + 1;
-    Loop loop = {.job = job,
-                 .arguments = arguments,
-                 .count = count,
-                 .range_count = wanted < PARTIAL_COUNT ? wanted : PARTIAL_COUNT};
-    sds_team_run(on->team, sds_range_workers(on, entries), take_ranges, &loop);
+    return (int32_t)lesser(count / LEAST_RANGE + 1, PARTIAL_COUNT);
+}
 
-    RangeResults results = {0};
-    for (int32_t range = 0; range < loop.range_count; range++) {
-        results.sum += loop.results[range];
-        results.largest = larger(results.largest, loop.results[range]);
-    }
-    return results;
+double sds_run_ranges(const Executor *on, int32_t count, int64_t entries, RangeJob *job,
+                      const void *arguments)
+{
+    double results[PARTIAL_COUNT], sum = 0;
+    Loop loop = {job, arguments, count, sds_range_count(count), .results = results};
+    sds_team_run(on->team, (int32_t)lesser(sds_range_workers(on, entries), loop.range_count),
+                 take_ranges, &loop);
+    for (int32_t range = 0; range < loop.range_count; range++)
+        sum += results[range];
+    return sum;
 }

@@ -3,17 +3,23 @@
 
 #include "matrix/operations.h"
 
-/* Works on the items [first, end), and returns its part of a reduction, or 0. */
-typedef double RangeJob(const void *arguments, int32_t first, int32_t end);
+/* Every range starts at a multiple of this. */
+enum { WINDOW = 256 };
 
 typedef struct {
-    double sum, largest;
-} RangeResults;
+    int32_t first, end;
+    int32_t index; /* under PARTIAL_COUNT */
+} RowRange;
+
+/* Works on a range of items, and returns its part of a sum, or 0. */
+typedef double RangeJob(const void *arguments, RowRange range);
 
 /* How many workers a loop gets that visits about `entries` values. */
 int32_t sds_range_workers(const Executor *on, int64_t entries);
 
-/* Cuts [0, count) into ranges that depend on `count` alone, runs the job on each, and reduces the
- * results in order. */
-RangeResults sds_run_ranges(const Executor *on, int32_t count, int64_t entries, RangeJob *job,
-                            const void *arguments);
+/* Into how many ranges a loop over `count` items is cut. */
+int32_t sds_range_count(int32_t count);
+
+/* Runs the job on each range of [0, count), and adds the results in order. */
+double sds_run_ranges(const Executor *on, int32_t count, int64_t entries, RangeJob *job,
+                      const void *arguments);

@@ -1,7 +1,7 @@
-/* The values on their way to the factorization: summed and scaled. Needs the type `real`. */
+/* The values on their way to the factorization: summed and scaled. */
 #pragma once
 
-#include "matrix/cpu/ranges.h"
+#include "matrix/cpu/products.h"
 #include "matrix/ruiz.h"
 
 typedef struct {
@@ -9,11 +9,11 @@ typedef struct {
     real *values;
 } Summation;
 
-static double sum_range(const void *arguments, int32_t first, int32_t end)
+static double sum_range(const void *arguments, RowRange range)
 {
     const Summation *job = arguments;
     const int32_t *start = job->duplicates.start, *source = job->duplicates.source;
-    for (int32_t d = first; d < end; d++) {
+    for (int32_t d = range.first; d < range.end; d++) {
         double sum = 0;
         for (int32_t k = start[d]; k < start[d + 1]; k++)
             sum += job->values[source[k]];
@@ -35,68 +35,87 @@ typedef struct {
     int32_t sweep;
 } Sweep;
 
-/* The sweeps jump about in these exponents, which take a quarter of the room of doubles. */
-static double find_exponents(const void *arguments, int32_t first, int32_t end)
+INLINE bool is_settled(const Scaling *scaling, const int32_t rows[WIDTH])
 {
-    const Sweep *job = arguments;
-    const real *values = job->a.values;
-    int16_t *exponents = job->scaling.exponents;
-    for (int32_t k = first; k < end; k++)
-        exponents[k] = (int16_t)exponent_of(values[k]);
-    return 0;
+    bool all = true;
+    UNROLLED
+    for (int lane = 0; lane < WIDTH; lane++)
+        all &= scaling->settled[rows[lane]];
+    return all;
 }
 
-/* `powers` is NULL in the first sweep. */
-static inline int32_t reach_of(const Sweep *job, int32_t row, const int16_t *powers)
+/* The largest entry of each unsettled row, under the scales of the columns alone. */
+INLINE void find_reaches(const Scaling *scaling, SliceWindow window, const bool is_first,
+                         WindowVector *reaches)
 {
-    const Rows *rows = &job->a.rows;
-    int32_t reach = NO_EXPONENT;
-    for (int64_t k = rows->start[row]; k < rows->start[row + 1]; k++) {
-        const int32_t exponent =
-            job->scaling.exponents[rows->source[k]] + (powers ? powers[rows->column[k]] : 0);
-        reach = exponent > reach ? exponent : reach;
+    for (const Slice *slice = window.slices; slice < window.end; slice++) {
+        const int64_t slots = (int64_t)slice->steps * WIDTH;
+        if (is_first || !is_settled(scaling, window.column)) {
+            Doubles reach = {0};
+            for (int64_t k = 0; k < slots; k += WIDTH) {
+                const Doubles size = magnitudes(load_reals(window.value + k, WIDTH));
+                reach = largest_of(
+                    is_first ? size : size * gather(scaling->scale, window.column + k), reach);
+            }
+            scatter(reaches, window.column,
+                    slice->is_long ? all_lanes(largest_lane(reach)) : reach);
+        }
+        window.column += slots;
+        window.value += slots;
     }
-    return reach;
 }
 
 /* Returns how many scales changed. */
-static double sweep_range(const void *arguments, int32_t first, int32_t end)
+INLINE int32_t sweep_window(const Sweep *job, int32_t first, int32_t end, const bool is_first)
 {
-    const Sweep job = *(const Sweep *)arguments;
-    const int16_t *powers = job.sweep > 0 ? powers_before(&job.scaling, job.sweep) : NULL;
+    WindowVector reaches;
     int32_t changes = 0;
+    const bool is_shifted = has_deltas(&job->a);
+    find_reaches(&job->scaling, job->a.rows.windows[first / WINDOW], is_first, &reaches);
     for (int32_t row = first; row < end; row++)
-        if (!powers || !job.scaling.settled[row])
-            changes += rescale_row(&job.a, &job.scaling, job.sweep, row,
-                                   reach_of(&job, row, powers), power_limit(sizeof(real)));
+        if (is_first || !job->scaling.settled[row])
+            changes +=
+                rescale_row(&job->scaling, is_first ? 0 : job->sweep, row,
+                            exponent_of(*entry_for(&reaches, row)),
+                            is_shifted ? row_shift(&job->a, row) : 0, power_limit(sizeof(real)));
     return changes;
 }
 
-static double write_scale(const void *arguments, int32_t first, int32_t end)
+static double sweep_range(const void *arguments, RowRange range)
+{
+    const Sweep job = *(const Sweep *)arguments;
+    int32_t changes = 0;
+    for (int32_t first = range.first, end = 0; first < range.end; first = end) {
+        end = window_end(first, range.end);
+        changes += job.sweep == 0 ? sweep_window(&job, first, end, true)
+                                  : sweep_window(&job, first, end, false);
+    }
+    return changes;
+}
+
+static double write_scale(const void *arguments, RowRange range)
 {
     const Sweep *job = arguments;
     const int16_t *powers = powers_before(&job->scaling, job->sweep);
     real *scale = job->scaling.scale;
-    for (int32_t row = first; row < end; row++)
+    for (int32_t row = range.first; row < range.end; row++)
         scale[row] = (real)power_of_two(powers[row]);
     return 0;
 }
 
-static double write_scaled_values(const void *arguments, int32_t first, int32_t end)
+static double write_scaled_values(const void *arguments, RowRange range)
 {
     const Sweep *job = arguments;
-    const int16_t *powers = powers_before(&job->scaling, job->sweep);
     const Position *at = job->scaling.positions;
-    const real *values = job->a.values;
+    const real *values = job->a.values, *scale = job->scaling.scale;
     real *scaled = job->scaling.values;
-    for (int32_t k = first; k < end; k++)
-        scaled[k] = values[k] * (real)power_of_two(powers[at[k].row] + powers[at[k].column]);
+    for (int32_t k = range.first; k < range.end; k++)
+        scaled[k] = values[k] * (scale[at[k].row] * scale[at[k].column]);
     return 0;
 }
 
 static void reserve_scaling(const Executor *on, const Rows *rows, Pool *pool, Scaling *scaling)
 {
-    scaling->exponents = POOL_ARRAY(pool, int16_t, rows->value_count);
     scaling->positions = POOL_ZEROS(pool, Position, rows->value_count);
     for (int32_t row = 0; pool->status == SDS_OK && row < on->n; row++)
         for (int64_t k = rows->start[row]; k < rows->start[row + 1] && rows->column[k] <= row; k++)
@@ -107,10 +126,14 @@ static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scal
 {
     Sweep job = {*a, *scaling, 0};
     const int32_t count = a->rows.value_count;
-    sds_run_ranges(on, count, count, find_exponents, &job);
-    for (bool changed = true; changed && job.sweep < RUIZ_SWEEPS; job.sweep++)
-        changed = sds_run_ranges(on, on->n, a->rows.entry_count, sweep_range, &job).sum > 0;
-    sds_run_ranges(on, on->n, on->n, write_scale, &job);
+    while (job.sweep < RUIZ_SWEEPS) {
+        const bool changed = sds_run_ranges(on, on->n, a->rows.entry_count, sweep_range, &job) > 0;
+        job.sweep++;
+        if (changed || job.sweep == 1)
+            sds_run_ranges(on, on->n, on->n, write_scale, &job);
+        if (!changed)
+            break;
+    }
     sds_run_ranges(on, count, count, write_scaled_values, &job);
     return SDS_OK;
 }

@@ -1,14 +1,13 @@
 /* CUDA's MatrixOperations for each value type. */
-#include "matrix/cuda/checks.cuh"
+#include "matrix/cuda/products.cuh"
 #include "matrix/cuda/values.cuh"
 
 template <typename Real>
 static constexpr MatrixOperations operations_for() noexcept
 {
-    return {nullptr,           sum_duplicates<Real>, reserve_scaling,   equilibrate<Real>,
-            multiply<Real>,    residual<Real>,       clear_noise<Real>, solve_rows<Real>,
-            keep_better<Real>, place_shifts<Real>,   randomize<Real>,   dot<Real>,
-            axpy<Real>};
+    return {nullptr,         nullptr,           sum_duplicates<Real>,
+            reserve_scaling, equilibrate<Real>, multiply<Real>,
+            dot<Real>,       axpy<Real>};
 }
 
 const MatrixOperations sds_cuda_matrix_float64 = operations_for<double>();

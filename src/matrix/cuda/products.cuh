@@ -16,29 +16,26 @@ DEVICE RowSum join_lanes(RowSum own)
     return own;
 }
 
-/* The whole grid calls this. It calls finish(row, sum) once for each row of A x. */
-template <typename Real, typename Finish>
-DEVICE void for_products(const MatrixView &a, int32_t n, const Real *x, Terms terms, Finish finish)
+/* A whole warp calls this with consecutive rows. Each lane that `wants` its row of A x gets it. */
+template <typename Real>
+DEVICE RowSum row_times(const MatrixView &a, int64_t row, bool wants, const Real *x, Terms terms)
 {
     const auto *values = static_cast<const Real *>(a.values);
-    const auto add_entries = [&](int32_t row, int64_t first, int64_t end, int step) {
+    const auto add_entries = [&](int32_t own_row, int64_t first, int64_t end, int step) {
         RowSum sum = {};
         for (int64_t k = first; k < end; k += step) {
             const int32_t column = a.rows.column[k];
             const double entry = values[a.rows.source[k]];
-            sum.diagonal = column == row ? entry : sum.diagonal;
-            add_term(&sum, column == row ? 0 : entry, x[column], terms);
+            sum.diagonal = column == own_row ? entry : sum.diagonal;
+            add_term(&sum, column == own_row ? 0 : entry, x[column], terms);
         }
         return sum;
     };
-    for (int64_t row = grid_thread(); row - lane_index() < n; row += grid_threads()) {
-        RowSum sum = reduce_row(a.rows, row, row < n, add_entries,
-                                [](const RowSum &own) { return join_lanes(own); });
-        if (row < n) {
-            add_term(&sum, sum.diagonal + row_shift(&a, static_cast<int32_t>(row)), x[row], terms);
-            finish(row, sum);
-        }
-    }
+    RowSum sum = reduce_row(a.rows, row, wants, add_entries,
+                            [](const RowSum &own) { return join_lanes(own); });
+    if (wants)
+        add_term(&sum, sum.diagonal + row_shift(&a, static_cast<int32_t>(row)), x[row], terms);
+    return sum;
 }
 
 template <typename Real>
@@ -47,24 +44,25 @@ struct Update {
     Real *y;
     double alpha;
     const Real *x;
-    MatrixView a; /* these two are not for axpy */
-    Terms terms;
+    MatrixView a; /* not for axpy */
 };
 
 template <typename Real>
 __global__ void multiply_kernel(Update<Real> job)
 {
-    for_products(job.a, job.n, job.x, job.terms, [&](int64_t row, const RowSum &sum) {
-        job.y[row] = static_cast<Real>(job.y[row] + job.alpha * row_total(&sum));
-    });
+    for (int64_t row = grid_thread(); row - lane_index() < job.n; row += grid_threads()) {
+        const RowSum sum = row_times(job.a, row, row < job.n, job.x, ROUNDED_TERMS);
+        if (row < job.n)
+            job.y[row] = static_cast<Real>(job.y[row] + job.alpha * row_total(&sum));
+    }
 }
 
 template <typename Real>
 static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, double alpha,
-                          const void *x, Terms terms)
+                          const void *x)
 {
-    const Update<Real> job = {
-        on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x), *a, terms};
+    const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
+                              *a};
     return launch_on_rows(on, multiply_kernel<Real>, job, "multiply by the matrix");
 }
 
@@ -72,21 +70,21 @@ template <typename Real>
 __global__ void axpy_kernel(Update<Real> job)
 {
     for (int64_t row = grid_thread(); row < job.n; row += grid_threads())
-        job.y[row] = static_cast<Real>(job.y[row] + job.alpha * (job.x ? job.x[row] : 1));
+        job.y[row] = static_cast<Real>(job.y[row] + job.alpha * job.x[row]);
 }
 
 template <typename Real>
 static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
-    const Update<Real> job = {
-        on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x), MatrixView{}, Terms{}};
+    const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
+                              MatrixView{}};
     return launch_on_rows(on, axpy_kernel<Real>, job, "add two vectors");
 }
 
 template <typename Real>
 struct Dot {
     int32_t n;
-    const Real *u, *v, *size;
+    const Real *u, *v, *weights;
     double *partials; /* one for each block */
 };
 
@@ -99,8 +97,10 @@ __global__ void dot_kernel(Dot<Real> job)
 {
     WarpSums &sums = shared_memory<WarpSums>();
     double sum = 0;
-    for (int64_t row = grid_thread(); row < job.n; row += grid_threads())
-        sum += weighted_product(job.u[row], job.v[row], job.size ? job.size[row] : 1);
+    for (int64_t row = grid_thread(); row < job.n; row += grid_threads()) {
+        const double weight = job.weights[row];
+        sum += (job.u[row] * weight) * (job.v[row] * weight);
+    }
     sum = warp_sum(sum);
     if (lane_index() == 0)
         sums.of[warp_index()] = sum;
@@ -114,11 +114,11 @@ __global__ void dot_kernel(Dot<Real> job)
 
 /* The grid depends on n alone, because it decides the order of the sum. */
 template <typename Real>
-static SDSStatus dot(const Executor *on, const void *u, const void *v, const void *sizes,
+static SDSStatus dot(const Executor *on, const void *u, const void *v, const void *weights,
                      double *partials, double *result)
 {
     const Dot<Real> job = {on->n, static_cast<const Real *>(u), static_cast<const Real *>(v),
-                           static_cast<const Real *>(sizes), partials};
+                           static_cast<const Real *>(weights), partials};
     const int blocks = blocks_for(on->n, PARTIAL_COUNT);
     SDS_TRY(sds_device_check(
         launch(dot_kernel<Real>, blocks, BLOCK_THREADS, sizeof(WarpSums), on->stream, job),

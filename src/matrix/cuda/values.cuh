@@ -73,7 +73,8 @@ DEVICE bool sweep_slice(const Equilibration &job, int32_t sweep, int32_t slice)
         const int32_t reach =
             reduce_row(rows, row, active, reach_of, [](int32_t own) { return warp_largest(own); });
         if (active)
-            changed |= rescale_row(&job.a, &job.scaling, sweep, static_cast<int32_t>(row), reach,
+            changed |= rescale_row(&job.scaling, sweep, static_cast<int32_t>(row), reach,
+                                   row_shift(&job.a, static_cast<int32_t>(row)),
                                    power_limit(sizeof(Real)));
     });
     return changed;

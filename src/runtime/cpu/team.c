@@ -215,12 +215,7 @@ void sds_team_run(Team *team, int32_t workers, void (*job)(void *context, int32_
     for (int32_t worker = 1; worker < invited; worker++)
         call_member(&team->members[worker], INVITED);
 
-    fenv_t callers;
-    (void)fegetenv(&callers);
-    (void)fesetenv(FE_DFL_ENV);
     job(context, 0);
-    (void)fesetenv(&callers);
-
     for (int32_t worker = 1; worker < invited; worker++)
         release_member(&team->members[worker]);
 }

@@ -1,8 +1,10 @@
 #include "solve/cpu/launch.h"
 
 #include "solve/cpu/kernel.h"
+#include "solve/cpu/packed.h"
 
-KERNEL_VARIANTS(kernels, sds_cpu_solve_kernel);
+CPU_VARIANTS(CpuKernel, kernels, sds_cpu_solve_kernel);
+CPU_VARIANTS(const PackedKernels, packed_kernels, sds_cpu_packed);
 
 typedef struct {
     CpuSchedule schedule;
@@ -41,12 +43,24 @@ const PassMethods sds_cpu_sweeps = {.pass_bytes = sizeof(CpuPass),
                                     .open = open_state,
                                     .count = sds_cpu_count_sweeps};
 
+void sds_cpu_pack(Factor *factor)
+{
+    FusedFactor *fused = (FusedFactor *)factor;
+    fused->is_packed = fused->packed && factor->record->outcome.info == 0;
+    if (fused->is_packed)
+        VARIANT_FOR(packed_kernels, factor->on)->pack(fused);
+}
+
 SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
 {
     const FusedFactor *fused = (const FusedFactor *)factor;
     State *state = fused->work->states[PASS_SWEEPS];
     const Executor *on = factor->on;
-    CpuKernel *kernel = kernels[on->tuning->cpu_isa][on->value_type == SDS_FLOAT32];
+    if (fused->is_packed) {
+        VARIANT_FOR(packed_kernels, on)->solve(fused, job);
+        return SDS_OK;
+    }
+    CpuKernel *kernel = VARIANT_FOR(kernels, on);
     SolveArguments arguments = state->arguments;
     arguments.factor = fused->lower;
     arguments.unknowns = fused->work->scratch;

@@ -5,4 +5,5 @@
 
 extern const PassMethods sds_cpu_sweeps;
 
+void sds_cpu_pack(Factor *factor);
 SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job);

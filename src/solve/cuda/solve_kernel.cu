@@ -45,6 +45,8 @@ __global__ void __launch_bounds__(SOLVE_MAX_THREADS, 2) solve(const SolveArgumen
 {
     using real = typename Row::Value;
     const int64_t block = blockIdx.x;
+    if (arguments.job.wanted && *arguments.job.wanted == 0)
+        return;
     if (arguments.job.record->outcome.info != 0) {
         fill_with_nan<real>(arguments, block * blockDim.x + threadIdx.x,
                             static_cast<int64_t>(gridDim.x) * blockDim.x);

@@ -8,6 +8,12 @@
 
 #include "matrix/row_sum.h"
 
+typedef struct {
+    const void *x, *b, *residual, *row_size;
+    const void *previous; /* x before the last step; NULL if there was none */
+    double bound;         /* only rows with a larger error change their unknowns */
+} NoiseJob;
+
 /* To bound the work, only short rows are solved, and for unknowns that are in few rows. */
 enum { MOST_TERMS = 16, MOST_NEIGHBOURS = 128 };
 

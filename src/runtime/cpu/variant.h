@@ -1,0 +1,17 @@
+/* One build of the CPU's kernels.
+ * meson.build defines REAL, VECTOR_BYTES, and VARIANT, which ends every external name. */
+#pragma once
+
+#if VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+#define JOIN(name, variant) name##_##variant
+#define EXPAND_AND_JOIN(name, variant) JOIN(name, variant)
+#define IN_VARIANT(name) EXPAND_AND_JOIN(name, VARIANT)
+
+/* For functions that take a constant size, and for loops over it. */
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+typedef REAL real;
