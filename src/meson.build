@@ -34,7 +34,8 @@ foreach isa, isa_arguments : cpu_instruction_sets
     variant = isa + '_' + type
     common_libraries += static_library(
       'sds_' + variant, cpu_kernel_sources,
-      c_args: isa_arguments + ['-ffp-contract=fast', '-DREAL=' + type, '-DVARIANT=' + variant],
+      c_args: isa_arguments + ['-ffp-contract=fast', '-fopenmp-simd',
+                               '-DREAL=' + type, '-DVARIANT=' + variant],
       override_options: cpu_kernel_options, include_directories: library_includes,
       gnu_symbol_visibility: 'hidden', pic: true)
   endforeach

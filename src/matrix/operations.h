@@ -48,8 +48,8 @@ typedef struct {
 typedef struct {
     void *scale;         /* S: n powers of two */
     void *values;        /* those of S A S without the shifts, in the caller's layout */
-    int16_t *powers[2];  /* log2(S) before and after a sweep */
-    bool *settled;       /* the rows whose scale is final */
+    int16_t *powers[2];  /* log2(S) before and after a sweep; the CPU needs only one */
+    uint8_t *settled;    /* the rows whose scale is final */
     Position *positions; /* CPU only: of each value; (0, 0) for one that nothing reads */
     Schedule schedule;   /* CUDA only */
 } Scaling;

@@ -47,26 +47,11 @@ SDS_ANYWHERE int32_t ruiz_step(int32_t largest)
     return (largest + (largest > 0)) / 2;
 }
 
-/* The two arrays of powers take turns. */
-SDS_ANYWHERE int16_t *powers_before(const Scaling *scaling, int32_t sweep)
+/* A row's power after a sweep. `reach` is its largest exponent under the scales of the columns
+ * alone, and `shift` the exponent of the caller's shift. */
+SDS_ANYWHERE int32_t next_power(int32_t power, int32_t reach, int32_t shift, int32_t limit)
 {
-    return sweep % 2 == 0 ? scaling->powers[0] : scaling->powers[1];
-}
-
-/* Finishes one row's part of a sweep, and tells whether its scale changed. `reach` is the row's
- * largest exponent under the scales of the columns alone. */
-SDS_ANYWHERE bool rescale_row(const Scaling *scaling, int32_t sweep, int32_t row, int32_t reach,
-                              double shift, int32_t limit)
-{
-    const int32_t power = sweep == 0 ? 0 : powers_before(scaling, sweep)[row];
-    const int32_t shift_reach = shift != 0 ? exponent_of(shift) + power : NO_EXPONENT;
-    const int32_t largest = (reach > shift_reach ? reach : shift_reach) + power;
-
-    int32_t next = power;
-    if (largest > LEAST_EXPONENT)
-        next -= ruiz_step(largest);
-    next = next > limit ? limit : next < -limit ? -limit : next;
-    powers_before(scaling, sweep + 1)[row] = (int16_t)next;
-    scaling->settled[row] = sweep > 0 && next == power;
-    return next != power;
+    const int32_t largest = (reach > shift + power ? reach : shift + power) + power;
+    const int32_t next = power - (largest > LEAST_EXPONENT ? ruiz_step(largest) : 0);
+    return next > limit ? limit : next < -limit ? -limit : next;
 }

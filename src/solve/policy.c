@@ -249,6 +249,9 @@ static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy
     const PivotedFactor *pivoted = &state->pivoted;
     double other = 0;
     SDS_TRY(refine(state, x, b, accuracy, refined));
+    *share = 0;
+    if (refined->has_passed && checks->outcome.inertia_check == SDS_CONFIRMED)
+        return SDS_OK;
     SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, pivoted->factor.scale, share));
     if (checks->outcome.inertia_check == SDS_BORDERLINE)
         SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, state->fused->scale, &other));

@@ -40,7 +40,7 @@ typedef struct {
     double good;    /* what a trial aims at */
     double large;   /* it may come from noise */
     double most;    /* of a trial that is kept; a larger one may have undone real progress */
-    double passes;  /* in a checked solve with the fused factor; otherwise 0 */
+    double passes;  /* in a checked solve, without more ado; otherwise 0 */
     double rounding;
 
     bool has_krylov;     /* the host takes over when plain steps are slow */
@@ -158,7 +158,7 @@ SDS_ANYWHERE bool has_gained(const Search *s, Gains before, double rate)
     return gains_of(s).error <= rate * before.error || s->least_residual <= rate * before.residual;
 }
 
-/* Of a checked solve with the fused factor. The residual is at most the error times the sizes. */
+/* Of a checked solve. The residual is at most the error times the sizes. */
 SDS_ANYWHERE bool passes(const Goal *goal, const Search *s, int64_t inertia_check)
 {
     const double most_share = inertia_check == SDS_CONFIRMED ? 1 : BORDERLINE_SHARE;

@@ -9,9 +9,7 @@
  * any norm, so a poor scaling cannot confirm a wrong inertia. A Krylov method would not do: it fits
  * its steps to the solves' own rounding, and so passes a singular A.
  *
- * v's entries are of size 1 in the scaled units, and so is its part in any one direction. The
- * terms of A v are exact. If A is singular, inv(M) would turn their rounding into a random multiple
- * of v's null part, and each step would be a new chance to cancel it. */
+ * v's entries are of size 1 in the scaled units, and so is its part in any one direction. */
 #pragma once
 
 #include "solve/scans.h"
@@ -69,6 +67,14 @@ SDS_ANYWHERE bool has_no_growth(const Wear *wear)
 SDS_ANYWHERE bool places_shifts(const WearJob *job, const Wear *wear)
 {
     return job->perturbation && wear->steps == 0;
+}
+
+/* If A is singular, inv(M) turns the rounding of A v's terms into a random multiple of v's null
+ * part. The first step only draws that part anew, but each later one would be a new chance to
+ * cancel it. */
+SDS_ANYWHERE Terms terms_for(const Wear *wear)
+{
+    return wear->steps == 0 ? ROUNDED_TERMS : EXACT_TERMS;
 }
 
 /* For a test that has passed. */

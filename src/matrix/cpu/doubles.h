@@ -40,6 +40,16 @@ INLINE Choice first_lanes(int count)
 #undef LANE
 }
 
+/* A bit for each. */
+INLINE uint32_t lanes_of(Choice chosen)
+{
+#if VECTOR_BYTES > 16
+    return _mm256_movemask_pd((Doubles)chosen);
+#else
+    return (chosen[0] & 1) | (chosen[1] & 2);
+#endif
+}
+
 /* Zeroes the other lanes, whatever they hold. */
 INLINE Doubles only(Choice chosen, Doubles v)
 {
@@ -99,6 +109,16 @@ INLINE void store_reals(real *array, int count, Doubles v)
 {
     const Reals rounded = __builtin_convertvector(v, Reals);
     memcpy(array, &rounded, count * sizeof(real));
+}
+
+INLINE Doubles load_at(const void *vector, int32_t row, int count)
+{
+    return load_reals((const real *)vector + row, count);
+}
+
+INLINE void store_at(void *vector, int32_t row, int count, Doubles v)
+{
+    store_reals((real *)vector + row, count, v);
 }
 
 INLINE double total_of(Doubles v)

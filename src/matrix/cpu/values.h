@@ -44,40 +44,55 @@ INLINE bool is_settled(const Scaling *scaling, const int32_t rows[WIDTH])
     return all;
 }
 
-/* The largest entry of each unsettled row, under the scales of the columns alone. */
+/* The largest entry of each unsettled row, under the scales of the columns alone. A settled row
+ * may get 0, which changes nothing. */
 INLINE void find_reaches(const Scaling *scaling, SliceWindow window, const bool is_first,
                          WindowVector *reaches)
 {
     for (const Slice *slice = window.slices; slice < window.end; slice++) {
         const int64_t slots = (int64_t)slice->steps * WIDTH;
-        if (is_first || !is_settled(scaling, window.column)) {
-            Doubles reach = {0};
-            for (int64_t k = 0; k < slots; k += WIDTH) {
-                const Doubles size = magnitudes(load_reals(window.value + k, WIDTH));
-                reach = largest_of(
-                    is_first ? size : size * gather(scaling->scale, window.column + k), reach);
-            }
-            scatter(reaches, window.column,
-                    slice->is_long ? all_lanes(largest_lane(reach)) : reach);
+        const bool is_skipped = !is_first && is_settled(scaling, window.column);
+        Doubles reach = {0};
+        for (int64_t k = 0; !is_skipped && k < slots; k += WIDTH) {
+            const Doubles size = magnitudes(load_reals(window.value + k, WIDTH));
+            reach = largest_of(is_first ? size : size * gather(scaling->scale, window.column + k),
+                               reach);
         }
+        scatter(reaches, window.column, slice->is_long ? all_lanes(largest_lane(reach)) : reach);
         window.column += slots;
         window.value += slots;
     }
 }
 
-/* Returns how many scales changed. */
+/* Returns how many scales changed. A sweep reads other rows' scales, so their powers can change in
+ * place. */
 INLINE int32_t sweep_window(const Sweep *job, int32_t first, int32_t end, const bool is_first)
 {
     WindowVector reaches;
-    int32_t changes = 0;
+    int32_t shifts[WINDOW], changes = 0;
+    int16_t *powers = job->scaling.powers[0] + first;
+    uint8_t *settled = job->scaling.settled + first;
+    const double *reach = entry_for(&reaches, first);
     const bool is_shifted = has_deltas(&job->a);
+    const int32_t count = end - first;
+    if (!is_first && !memchr(settled, false, count))
+        return 0;
     find_reaches(&job->scaling, job->a.rows.windows[first / WINDOW], is_first, &reaches);
-    for (int32_t row = first; row < end; row++)
-        if (is_first || !job->scaling.settled[row])
-            changes +=
-                rescale_row(&job->scaling, is_first ? 0 : job->sweep, row,
-                            exponent_of(*entry_for(&reaches, row)),
-                            is_shifted ? row_shift(&job->a, row) : 0, power_limit(sizeof(real)));
+#pragma omp simd
+    for (int32_t k = 0; k < count; k++)
+        shifts[k] = NO_EXPONENT;
+    for (int32_t k = 0; is_shifted && k < count; k++)
+        shifts[k] =
+            is_first || !settled[k] ? exponent_of(row_shift(&job->a, first + k)) : NO_EXPONENT;
+#pragma omp simd reduction(+ : changes)
+    for (int32_t k = 0; k < count; k++) {
+        const int32_t power = is_first ? 0 : powers[k];
+        const int32_t next =
+            next_power(power, exponent_of(reach[k]), shifts[k], power_limit(sizeof(real)));
+        powers[k] = (int16_t)next;
+        settled[k] = !is_first && next == power;
+        changes += next != power;
+    }
     return changes;
 }
 
@@ -96,8 +111,9 @@ static double sweep_range(const void *arguments, RowRange range)
 static double write_scale(const void *arguments, RowRange range)
 {
     const Sweep *job = arguments;
-    const int16_t *powers = powers_before(&job->scaling, job->sweep);
+    const int16_t *powers = job->scaling.powers[0];
     real *scale = job->scaling.scale;
+#pragma omp simd
     for (int32_t row = range.first; row < range.end; row++)
         scale[row] = (real)power_of_two(powers[row]);
     return 0;

@@ -42,6 +42,12 @@ struct Equilibration {
 /* A sweep's counters: its finished slices, and whether any scale changed. */
 enum { FINISHED, CHANGED, COUNTERS_PER_SWEEP };
 
+/* The two arrays of powers take turns. */
+DEVICE int16_t *powers_before(const Scaling *scaling, int32_t sweep)
+{
+    return sweep % 2 == 0 ? scaling->powers[0] : scaling->powers[1];
+}
+
 /* Calls work(row) for a slice's rows. Warps stay whole, so `row` may be past the last. */
 template <typename Work>
 DEVICE void for_slice(const Equilibration &job, int32_t slice, Work work)
@@ -72,10 +78,14 @@ DEVICE bool sweep_slice(const Equilibration &job, int32_t sweep, int32_t slice)
         const bool active = row < job.n && (sweep == 0 || !job.scaling.settled[row]);
         const int32_t reach =
             reduce_row(rows, row, active, reach_of, [](int32_t own) { return warp_largest(own); });
-        if (active)
-            changed |= rescale_row(&job.scaling, sweep, static_cast<int32_t>(row), reach,
-                                   row_shift(&job.a, static_cast<int32_t>(row)),
-                                   power_limit(sizeof(Real)));
+        if (!active)
+            return;
+        const int32_t power = sweep == 0 ? 0 : powers[row];
+        const int32_t shift = exponent_of(row_shift(&job.a, static_cast<int32_t>(row)));
+        const int32_t next = next_power(power, reach, shift, power_limit(sizeof(Real)));
+        powers_before(&job.scaling, sweep + 1)[row] = static_cast<int16_t>(next);
+        job.scaling.settled[row] = sweep > 0 && next == power;
+        changed |= next != power;
     });
     return changed;
 }

@@ -28,16 +28,6 @@ static Sums reduce(const Executor *on, const ScanScratch *scratch, int64_t entri
     return total;
 }
 
-INLINE Doubles load_at(const void *vector, int32_t row, int count)
-{
-    return load_reals((const real *)vector + row, count);
-}
-
-INLINE void store_at(void *vector, int32_t row, int count, Doubles v)
-{
-    store_reals((real *)vector + row, count, v);
-}
-
 INLINE Doubles square(Doubles v)
 {
     return v * v;
@@ -83,7 +73,10 @@ static double multiply_range(const void *arguments, RowRange range)
     WindowVector image;
     for (int32_t first = range.first, end = 0; first < range.end; first = end) {
         end = window_end(first, range.end);
-        sum_window(&job.a, first, job.v, EXACT_TERMS, &image, NULL);
+        if (terms_for(job.wear) == EXACT_TERMS)
+            sum_window(&job.a, first, job.v, EXACT_TERMS, &image, NULL);
+        else
+            sum_window(&job.a, first, job.v, ROUNDED_TERMS, &image, NULL);
         FOR_VECTORS(first, end, store_image, &job, &image);
     }
     if (places_shifts(&job, job.wear))

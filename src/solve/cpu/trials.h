@@ -21,6 +21,15 @@ INLINE void watch(Searcher *self, int32_t row, Attention attention)
     scratch->attention[row] = attention;
 }
 
+INLINE void watch_poor_rows(int32_t row, int count, Searcher *self)
+{
+    const SearchJob *job = self->job;
+    const Choice is_poor = magnitudes(load_at(job->residual, row, count)) >
+                           job->goal.good * load_at(job->shared.row_size, row, count);
+    for (uint32_t lanes = lanes_of(is_poor); lanes != 0; lanes &= lanes - 1)
+        watch(self, row + __builtin_ctz(lanes), WATCHED);
+}
+
 static void begin_trial(Searcher *self)
 {
     const SearchJob *job = self->job;
@@ -32,11 +41,7 @@ static void begin_trial(Searcher *self)
     memcpy(own->trial_size, own->row_size, bytes);
     memset(job->scratch.attention, IGNORED, (size_t)job->n);
     self->watched_count = 0;
-    NoiseJob noise = noise_job(job, self->search);
-    noise.bound = job->goal.good;
-    for (int32_t row = 0; row < job->n; row++)
-        if (is_over_bound(&noise, sizeof(real), row))
-            watch(self, row, WATCHED);
+    FOR_VECTORS(0, job->n, watch_poor_rows, self);
 }
 
 /* By symmetry, the rows that hold unknown j are the columns of row j. */
@@ -50,6 +55,15 @@ INLINE void change(Searcher *self, int32_t j, double value)
     watch(self, j, STALE);
     for (int64_t k = rows->start[j]; k < rows->start[j + 1]; k++)
         watch(self, rows->column[k], STALE);
+}
+
+/* As is_fading has it. */
+INLINE void clear_fading(int32_t j, int count, Searcher *self, const NoiseJob *noise)
+{
+    const Choice fades = magnitudes(load_at(noise->x, j, count)) <
+                         magnitudes(load_at(noise->previous, j, count)) / 2;
+    for (uint32_t lanes = lanes_of(fades); lanes != 0; lanes &= lanes - 1)
+        change(self, j + __builtin_ctz(lanes), 0);
 }
 
 static void clear_noise(Searcher *self)
@@ -67,9 +81,8 @@ static void clear_noise(Searcher *self)
         if (row_shift(a, row) != 0)
             change(self, row, 0);
     }
-    for (int32_t j = 0; noise.previous && j < self->job->n; j++)
-        if (is_fading(&noise, sizeof(real), j))
-            change(self, j, 0);
+    if (noise.previous)
+        FOR_VECTORS(0, self->job->n, clear_fading, self, &noise);
 }
 
 static void solve_rows(Searcher *self)

@@ -34,7 +34,7 @@ DEVICE void scan_row(const WearJob &job, const Wear &wear, int64_t row, bool is_
 {
     if (wear.due == SCAN_MULTIPLY) {
         const RowSum sum =
-            row_times(job.a, row, is_row, static_cast<const Real *>(job.v), EXACT_TERMS);
+            row_times(job.a, row, is_row, static_cast<const Real *>(job.v), terms_for(&wear));
         if (is_row)
             store_at<Real>(job.image, row, row_total(&sum));
         if (is_row && places_shifts(&job, &wear))
