@@ -63,8 +63,7 @@ SDSStatus sds_matrix_add_rows(Matrix *matrix)
     matrix->rows.start = share(matrix, pattern->row_start, n + 1, sizeof(int64_t));
     matrix->rows.column = share(matrix, pattern->column, entries, sizeof(int32_t));
     matrix->rows.source = share(matrix, pattern->source, entries, sizeof(int32_t));
-    if (matrix->operations->slice_rows)
-        matrix->operations->slice_rows(matrix->on, &matrix->pool, &matrix->rows);
+    matrix->operations->arrange_rows(matrix->on, &matrix->pool, &matrix->rows);
     return settle(matrix, &before);
 }
 

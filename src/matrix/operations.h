@@ -24,6 +24,7 @@ typedef struct {
     int64_t entry_count;
     const int64_t *start;
     const int32_t *column, *source;
+    int32_t lane_bits;                 /* CUDA only: log2 of the lanes that share a row */
     const struct SliceWindow *windows; /* CPU only: a copy, as slices.h has it */
 } Rows;
 
@@ -55,9 +56,9 @@ typedef struct {
 } Scaling;
 
 typedef struct {
-    /* On the CPU, scaling and products read a copy of the values; on CUDA these two are NULL. The
-     * first lays it out, so check the pool's status. The second fills it. */
-    void (*slice_rows)(const Executor *on, Pool *pool, Rows *rows);
+    /* Fills the back end's own fields of `rows`; check the pool's status. */
+    void (*arrange_rows)(const Executor *on, Pool *pool, Rows *rows);
+    /* Copies the values to where the CPU's scaling and products read them. NULL on CUDA. */
     void (*fill_slices)(const Executor *on, const MatrixView *a);
 
     /* Adds each position's duplicates into its first value. */

@@ -75,7 +75,7 @@ static SDSStatus dot(const Executor *on, const void *u, const void *v, const voi
 }
 
 const MatrixOperations IN_VARIANT(sds_cpu_matrix) = {
-    .slice_rows = sds_cpu_slice_rows,
+    .arrange_rows = sds_cpu_slice_rows,
     .fill_slices = sds_cpu_fill_slices,
     .sum_duplicates = sum_duplicates,
     .reserve_scaling = reserve_scaling,

@@ -27,7 +27,7 @@ typedef struct SliceWindow {
 #define sds_cpu_slice_rows IN_VARIANT(sds_cpu_slice_rows)
 #define sds_cpu_fill_slices IN_VARIANT(sds_cpu_fill_slices)
 
-/* As in MatrixOperations. */
+/* The arrange_rows and fill_slices of MatrixOperations. */
 void sds_cpu_slice_rows(const Executor *on, Pool *pool, Rows *rows);
 void sds_cpu_fill_slices(const Executor *on, const MatrixView *a);
 

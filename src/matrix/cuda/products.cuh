@@ -4,19 +4,19 @@
 #include "matrix/cuda/rows.cuh"
 #include "matrix/row_sum.h"
 
-DEVICE RowSum join_lanes(RowSum own)
+DEVICE RowSum join_lanes(RowSum own, int lanes)
 {
-    for (int distance = WARP / 2; distance > 0; distance /= 2) {
+    for (int distance = lanes / 2; distance > 0; distance /= 2) {
         own.carry += __shfl_xor_sync(ALL_LANES, own.carry, distance);
         add_compensated(&own, __shfl_xor_sync(ALL_LANES, own.sum, distance));
+        own.magnitude += __shfl_xor_sync(ALL_LANES, own.magnitude, distance);
+        own.largest = larger(own.largest, __shfl_xor_sync(ALL_LANES, own.largest, distance));
+        own.diagonal += __shfl_xor_sync(ALL_LANES, own.diagonal, distance);
     }
-    own.magnitude = warp_sum(own.magnitude);
-    own.largest = warp_largest(own.largest);
-    own.diagonal = warp_sum(own.diagonal);
     return own;
 }
 
-/* A whole warp calls this with consecutive rows. Each lane that `wants` its row of A x gets it. */
+/* A row of A x, as reduce_row gives it. */
 template <typename Real>
 DEVICE RowSum row_times(const MatrixView &a, int64_t row, bool wants, const Real *x, Terms terms)
 {
@@ -32,7 +32,7 @@ DEVICE RowSum row_times(const MatrixView &a, int64_t row, bool wants, const Real
         return sum;
     };
     RowSum sum = reduce_row(a.rows, row, wants, add_entries,
-                            [](const RowSum &own) { return join_lanes(own); });
+                            [](const RowSum &own, int lanes) { return join_lanes(own, lanes); });
     if (wants)
         add_term(&sum, sum.diagonal + row_shift(&a, static_cast<int32_t>(row)), x[row], terms);
     return sum;
@@ -50,11 +50,11 @@ struct Update {
 template <typename Real>
 __global__ void multiply_kernel(Update<Real> job)
 {
-    for (int64_t row = grid_thread(); row - lane_index() < job.n; row += grid_threads()) {
-        const RowSum sum = row_times(job.a, row, row < job.n, job.x, ROUNDED_TERMS);
-        if (row < job.n)
+    for_rows(job.n, job.a.rows.lane_bits, blockIdx.x, gridDim.x, [&](int64_t row, bool is_own) {
+        const RowSum sum = row_times(job.a, row, is_own, job.x, ROUNDED_TERMS);
+        if (is_own)
             job.y[row] = static_cast<Real>(job.y[row] + job.alpha * row_total(&sum));
-    }
+    });
 }
 
 template <typename Real>
@@ -63,7 +63,8 @@ static SDSStatus multiply(const Executor *on, const MatrixView *a, void *y, doub
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
                               *a};
-    return launch_on_rows(on, multiply_kernel<Real>, job, "multiply by the matrix");
+    return launch_threads(on, row_threads(on, a->rows), multiply_kernel<Real>, job,
+                          "multiply by the matrix");
 }
 
 template <typename Real>
@@ -78,7 +79,7 @@ static SDSStatus axpy(const Executor *on, void *y, double alpha, const void *x)
 {
     const Update<Real> job = {on->n, static_cast<Real *>(y), alpha, static_cast<const Real *>(x),
                               MatrixView{}};
-    return launch_on_rows(on, axpy_kernel<Real>, job, "add two vectors");
+    return launch_threads(on, on->n, axpy_kernel<Real>, job, "add two vectors");
 }
 
 template <typename Real>

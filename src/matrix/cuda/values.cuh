@@ -3,6 +3,7 @@
 
 #include "matrix/cuda/rows.cuh"
 #include "matrix/ruiz.h"
+#include "runtime/integers.h"
 
 template <typename Real>
 struct Summation {
@@ -26,18 +27,20 @@ template <typename Real>
 static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates, void *values)
 {
     const Summation<Real> job = {*duplicates, static_cast<Real *>(values)};
-    return sds_device_check(launch(sum_duplicates_kernel<Real>, grid_for(on, duplicates->count),
-                                   BLOCK_THREADS, 0, on->stream, job),
-                            "sum the duplicate entries");
+    return launch_threads(on, duplicates->count, sum_duplicates_kernel<Real>, job,
+                          "sum the duplicate entries");
 }
 
-/* Equilibration is one launch of RUIZ_SWEEPS + 1 passes, the last of which scales the values. A
- * pass has a task for each slice of the rows, and waits for the whole pass before it. */
+/* Equilibration is one launch of up to RUIZ_SWEEPS + 1 passes, the last of which scales the values.
+ * A pass has a task for each slice of the rows, and waits for the whole pass before it. */
 struct Equilibration {
     MatrixView a;
     Scaling scaling;
     int32_t n, slices;
 };
+
+/* More would only queue at the counters. */
+constexpr int MOST_SLICES = 512;
 
 /* A sweep's counters: its finished slices, and whether any scale changed. */
 enum { FINISHED, CHANGED, COUNTERS_PER_SWEEP };
@@ -46,15 +49,6 @@ enum { FINISHED, CHANGED, COUNTERS_PER_SWEEP };
 DEVICE int16_t *powers_before(const Scaling *scaling, int32_t sweep)
 {
     return sweep % 2 == 0 ? scaling->powers[0] : scaling->powers[1];
-}
-
-/* Calls work(row) for a slice's rows. Warps stay whole, so `row` may be past the last. */
-template <typename Work>
-DEVICE void for_slice(const Equilibration &job, int32_t slice, Work work)
-{
-    const int64_t step = static_cast<int64_t>(job.slices) * BLOCK_THREADS;
-    for (int64_t first = static_cast<int64_t>(slice) * BLOCK_THREADS; first < job.n; first += step)
-        work(first + threadIdx.x);
 }
 
 /* Returns whether this thread changed a scale. */
@@ -74,10 +68,11 @@ DEVICE bool sweep_slice(const Equilibration &job, int32_t sweep, int32_t slice)
         return reach;
     };
     bool changed = false;
-    for_slice(job, slice, [&](int64_t row) {
-        const bool active = row < job.n && (sweep == 0 || !job.scaling.settled[row]);
-        const int32_t reach =
-            reduce_row(rows, row, active, reach_of, [](int32_t own) { return warp_largest(own); });
+    for_rows(job.n, rows.lane_bits, slice, job.slices, [&](int64_t row, bool is_own) {
+        const bool active = is_own && (sweep == 0 || !job.scaling.settled[row]);
+        const int32_t reach = reduce_row(rows, row, active, reach_of, [](int32_t own, int lanes) {
+            return lanes_largest(own, lanes);
+        });
         if (!active)
             return;
         const int32_t power = sweep == 0 ? 0 : powers[row];
@@ -105,30 +100,40 @@ DEVICE void scale_slice(const Equilibration &job, int32_t slice)
                 static_cast<Real>(power_of_two(powers[row] + powers[rows.column[k]]));
         return 0;
     };
-    for_slice(job, slice, [&](int64_t row) {
-        reduce_row(rows, row, row < job.n, scale_entries, [](int nothing) { return nothing; });
-        if (row < job.n)
+    for_rows(job.n, rows.lane_bits, slice, job.slices, [&](int64_t row, bool is_own) {
+        reduce_row(rows, row, is_own, scale_entries, [](int nothing, int) { return nothing; });
+        if (is_own)
             scale[row] = static_cast<Real>(power_of_two(powers[row]));
     });
 }
 
-/* Once a sweep has changed nothing, both arrays of powers are final and later sweeps are empty.
- * The first sweep does not count, since it fills only one of them. */
-template <typename Real>
-DEVICE void run_task(const Equilibration &job, const Worker &worker, int32_t pass, int32_t slice)
+/* Once a sweep has changed nothing, both arrays of powers are final. The first sweep does not
+ * count, since it fills only one of them. */
+DEVICE bool follows_last_sweep(const Worker &worker, int32_t pass)
 {
-    const int32_t own = pass * COUNTERS_PER_SWEEP, previous = own - COUNTERS_PER_SWEEP;
+    const bool goes_on =
+        pass < 2 || load_relaxed(worker.counters + (pass - 1) * COUNTERS_PER_SWEEP + CHANGED) > 0;
+    return __ballot_sync(ALL_LANES, goes_on) == 0;
+}
+
+/* Returns the number of passes, as far as it knows. */
+template <typename Real>
+DEVICE int32_t run_task(const Equilibration &job, const Worker &worker, int32_t pass, int32_t slice)
+{
+    const int32_t own = pass * COUNTERS_PER_SWEEP;
     if (pass > 0)
-        block_await(worker, previous + FINISHED, job.slices);
-    if (pass == RUIZ_SWEEPS) {
+        block_await(worker, own - COUNTERS_PER_SWEEP + FINISHED, job.slices);
+    if (follows_last_sweep(worker, pass - 1))
+        return pass;
+    const bool is_last = pass == RUIZ_SWEEPS || follows_last_sweep(worker, pass);
+    if (is_last)
         scale_slice<Real>(job, slice);
-        return;
-    }
-    const bool needed = pass < 2 || load_relaxed(worker.counters + previous + CHANGED) > 0;
-    if (__ballot_sync(ALL_LANES, needed) != 0 &&
-        __ballot_sync(ALL_LANES, sweep_slice<Real>(job, pass, slice)) != 0 && lane_index() == 0)
+    else if (__ballot_sync(ALL_LANES, sweep_slice<Real>(job, pass, slice)) != 0 &&
+             lane_index() == 0)
         atomicOr(worker.counters + own + CHANGED, 1U);
-    block_signal(worker, own + FINISHED);
+    if (pass < RUIZ_SWEEPS)
+        block_signal(worker, own + FINISHED);
+    return is_last ? pass + 1 : RUIZ_SWEEPS + 1;
 }
 
 /* After a stall the last block does everything again by itself, which needs no waiting. */
@@ -148,11 +153,14 @@ __global__ void equilibrate_kernel(Equilibration job)
 {
     uint32_t &slot = shared_memory<uint32_t>();
     const Worker worker = join_schedule(job.scaling.schedule);
-    const uint32_t slices = job.slices, task_count = (RUIZ_SWEEPS + 1) * slices;
-    for (uint32_t task = draw_ticket(worker, slot); task < task_count;
-         task = draw_ticket(worker, slot))
-        run_task<Real>(job, worker, static_cast<int32_t>(task / slices),
-                       static_cast<int32_t>(task % slices));
+    /* Each block draws one ticket past the last pass, and there are no more blocks than slices. So
+     * none waits for a pass that never runs. */
+    for (int32_t passes = RUIZ_SWEEPS + 1, pass = 0; pass < passes;) {
+        const uint32_t task = draw_ticket(worker, slot), slices = job.slices;
+        pass = static_cast<int32_t>(min(task / slices, uint32_t{RUIZ_SWEEPS + 1}));
+        if (pass < passes)
+            passes = run_task<Real>(job, worker, pass, static_cast<int32_t>(task % slices));
+    }
     if (leave_schedule(worker, slot) == Exit::LAST_AFTER_STALL)
         equilibrate_alone<Real>(job);
 }
@@ -166,7 +174,9 @@ static void reserve_scaling(const Executor *on, const Rows *, Pool *pool, Scalin
 template <typename Real>
 static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scaling *scaling)
 {
-    const Equilibration job = {*a, *scaling, on->n, grid_for(on, on->n)};
+    const Equilibration job = {
+        *a, *scaling, on->n,
+        grid_for(on, lesser(row_threads(on, a->rows), int64_t{MOST_SLICES} * BLOCK_THREADS))};
     return sds_device_check(launch(equilibrate_kernel<Real>, job.slices, BLOCK_THREADS,
                                    sizeof(uint32_t), on->stream, job),
                             "scale the matrix");

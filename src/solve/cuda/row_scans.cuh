@@ -1,5 +1,4 @@
-/* What each scan does for one row. A whole warp calls these with consecutive rows, so a thread's
- * may be past the last. */
+/* What each scan does for one row. A whole warp calls these from for_rows. */
 #pragma once
 
 #include "matrix/cuda/products.cuh"
@@ -23,6 +22,13 @@ DEVICE double square(double value)
     return value * value;
 }
 
+/* Such a scan gives each row its lanes. */
+DEVICE bool reduces_rows(Due scan)
+{
+    return scan == SCAN_MULTIPLY || scan == SCAN_RESIDUAL || scan == SCAN_CLEAR ||
+           scan == SCAN_TRIAL_RESIDUAL;
+}
+
 DEVICE bool has_sums(Due scan)
 {
     return scan == SCAN_DRAW || scan == SCAN_WEAR || scan == SCAN_RESIDUAL || scan == SCAN_WEIGH ||
@@ -30,18 +36,18 @@ DEVICE bool has_sums(Due scan)
 }
 
 template <typename Real>
-DEVICE void scan_row(const WearJob &job, const Wear &wear, int64_t row, bool is_row, Sums &sums)
+DEVICE void scan_row(const WearJob &job, const Wear &wear, int64_t row, bool is_own, Sums &sums)
 {
     if (wear.due == SCAN_MULTIPLY) {
         const RowSum sum =
-            row_times(job.a, row, is_row, static_cast<const Real *>(job.v), terms_for(&wear));
-        if (is_row)
+            row_times(job.a, row, is_own, static_cast<const Real *>(job.v), terms_for(&wear));
+        if (is_own)
             store_at<Real>(job.image, row, row_total(&sum));
-        if (is_row && places_shifts(&job, &wear))
+        if (is_own && places_shifts(&job, &wear))
             place_shift(&job.a, &job.shifts, static_cast<int32_t>(row));
         return;
     }
-    if (!is_row)
+    if (!is_own)
         return;
     const double scale = load_at<Real>(job.scale, row);
     if (wear.due == SCAN_WEAR) {
@@ -68,13 +74,13 @@ DEVICE double scale_at(const SearchJob &job, int64_t row)
 
 /* Of x, or of a trial. */
 template <typename Real>
-DEVICE void measure_row(const SearchJob &job, const Search &s, int64_t row, bool is_row, Sums &sums)
+DEVICE void measure_row(const SearchJob &job, const Search &s, int64_t row, bool is_own, Sums &sums)
 {
     const SearchScratch &own = job.shared;
     const bool is_trial = s.due == SCAN_TRIAL_RESIDUAL;
     const auto *x = static_cast<const Real *>(is_trial ? own.changed : job.x);
-    const RowSum sum = row_times(job.a, row, is_row, x, ROUNDED_TERMS);
-    if (!is_row)
+    const RowSum sum = row_times(job.a, row, is_own, x, ROUNDED_TERMS);
+    if (!is_own)
         return;
     const double b = load_at<Real>(job.b, row), size = row_size(&sum, b, sizeof(Real));
     const double error = row_error(row_residual(sum, b), size), scale = scale_at<Real>(job, row);
@@ -95,7 +101,7 @@ DEVICE void measure_row(const SearchJob &job, const Search &s, int64_t row, bool
 
 /* By symmetry, the rows that hold unknown j are the columns of row j. */
 template <typename Real>
-DEVICE void clear_unknown(const SearchJob &job, const NoiseJob &noise, int64_t j, bool is_row)
+DEVICE void clear_unknown(const SearchJob &job, const NoiseJob &noise, int64_t j, bool is_own)
 {
     const Rows &rows = job.a.rows;
     const auto is_noise = [&](int64_t row) { return may_be_noise(&noise, sizeof(Real), row); };
@@ -106,7 +112,8 @@ DEVICE void clear_unknown(const SearchJob &job, const NoiseJob &noise, int64_t j
             met |= is_noise(rows.column[k]) && load_at<Real>(job.a.values, rows.source[k]) != 0;
         return met;
     };
-    if (reduce_row(rows, j, is_row, meets_noise, [](int own) { return warp_largest(own); }))
+    if (reduce_row(rows, j, is_own, meets_noise,
+                   [](int own, int lanes) { return lanes_largest(own, lanes); }))
         store_at<Real>(job.shared.changed, j, 0);
 }
 
@@ -146,13 +153,13 @@ DEVICE void scan_alone(const SearchJob &job, const Search &s, int64_t row, Sums 
 }
 
 template <typename Real>
-DEVICE void scan_row(const SearchJob &job, const Search &s, int64_t row, bool is_row, Sums &sums)
+DEVICE void scan_row(const SearchJob &job, const Search &s, int64_t row, bool is_own, Sums &sums)
 {
     if (s.due == SCAN_RESIDUAL || s.due == SCAN_TRIAL_RESIDUAL)
-        measure_row<Real>(job, s, row, is_row, sums);
+        measure_row<Real>(job, s, row, is_own, sums);
     else if (s.due == SCAN_CLEAR)
-        clear_unknown<Real>(job, noise_job(&job, &s), row, is_row);
-    else if (is_row)
+        clear_unknown<Real>(job, noise_job(&job, &s), row, is_own);
+    else if (is_own)
         scan_alone<Real>(job, s, row, sums);
 }
 

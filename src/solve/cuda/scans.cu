@@ -28,7 +28,7 @@ struct ScanSpace {
 /* Thread 0 gets the block's total. */
 DEVICE Sums block_sums(Sums own, Sums *of_warps)
 {
-    own.largest = warp_largest(own.largest);
+    own.largest = lanes_largest(own.largest, WARP);
     for (double &sum : own.of)
         sum = warp_sum(sum);
     if (lane_index() == 0)
@@ -41,12 +41,13 @@ DEVICE Sums block_sums(Sums own, Sums *of_warps)
 
 /* Thread 0 calls this. Nothing is due after a stall. */
 template <typename Job, typename State>
-DEVICE void await_state(const Scans<Job, State> &scans, const Worker &worker, uint32_t scan,
+DEVICE void await_state(const Scans<Job, State> &scans, const Worker &worker, uint32_t ticket,
                         State &state)
 {
-    if (scan > 0)
+    const uint32_t scan = ticket / scans.slices;
+    if (scan > 0 && !(ticket & STALLED))
         await(worker, ADVANCES, scan);
-    if (load_relaxed(&worker.header->ticket) & STALLED) {
+    if (scan > 0 && (load_relaxed(&worker.header->ticket) & STALLED)) {
         state.due = DUE_NOTHING;
         return;
     }
@@ -62,10 +63,10 @@ DEVICE void run_slice(const Scans<Job, State> &scans, const Worker &worker, uint
     const uint32_t slices = scans.slices, slice = ticket % slices;
     Sums *partials = scans.job.scratch.partials;
     Sums sums = {};
-    for (int64_t first = int64_t{slice} * BLOCK_THREADS; first < scans.n;
-         first += int64_t{slices} * BLOCK_THREADS)
-        scan_row<Real>(scans.job, space.state, first + threadIdx.x, first + threadIdx.x < scans.n,
-                       sums);
+    for_rows(scans.n, reduces_rows(space.state.due) ? scans.job.a.rows.lane_bits : 0, slice, slices,
+             [&](int64_t row, bool is_own) {
+                 scan_row<Real>(scans.job, space.state, row, is_own, sums);
+             });
     const bool reduces = has_sums(space.state.due);
     if (reduces)
         sums = block_sums(sums, space.of_warps);
@@ -95,9 +96,7 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 2) scans_kernel(const Scans<Job
     static_assert(PARTIAL_COUNT <= BLOCK_THREADS);
     ScanSpace<State> &space = shared_memory<ScanSpace<State>>();
     const Worker worker = join_schedule(scans.job.scratch.schedule);
-    const auto fetch = [&](uint32_t ticket) {
-        await_state(scans, worker, (ticket & ~STALLED) / scans.slices, space.state);
-    };
+    const auto fetch = [&](uint32_t ticket) { await_state(scans, worker, ticket, space.state); };
     for (;;) {
         const uint32_t ticket = draw_ticket(worker, space.slot, fetch);
         if (space.state.due <= DUE_SWEEPS)
@@ -108,12 +107,12 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 2) scans_kernel(const Scans<Job
         give_up(scans.job);
 }
 
-/* The slices depend on n alone, because they decide the order of the sums. */
+/* The slices depend on the pattern alone, because they decide the order of the sums. */
 template <typename Real, typename Job, typename State>
 SDSStatus launch_scans(const Executor *on, const Job &job, State *state, const State *start,
                        const char *action)
 {
-    const int slices = blocks_for(on->n, PARTIAL_COUNT);
+    const int slices = blocks_for(row_threads(on, job.a.rows), PARTIAL_COUNT);
     const Scans<Job, State> scans = {job, state, start ? *start : State{}, on->n, slices};
     return sds_device_check(launch(scans_kernel<Real, Job, State>,
                                    grid_for(on, int64_t{slices} * BLOCK_THREADS), BLOCK_THREADS,
