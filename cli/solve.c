@@ -90,7 +90,7 @@ static Status explain_failure(const Run *run, const Answer *answer)
     return STATUS_NUMERICAL;
 }
 
-/* A missed `ir_tol` is no failure while the error is acceptable, and the matrix regular. */
+/* A missed `ir_tol` is no failure while the answer is accurate. */
 static Status factor_and_solve(const Run *run, bool first, double *x, Report *report)
 {
     const Vectors *b = &run->system.b;
@@ -108,9 +108,9 @@ static Status factor_and_solve(const Run *run, bool first, double *x, Report *re
         return STATUS_OK;
     ms->solve = solve_ms;
     TRY(describe_solve(run->solver, &report->answer));
+    report->answer.failed_check = status != SDS_OK;
     report->accepted =
-        status == SDS_OK || (status == SDS_ERROR_INACCURATE && report->answer.inertia.zero == 0 &&
-                             report->answer.backward_error <= acceptable_error(SDS_FLOAT64));
+        status != SDS_ERROR_SINGULAR && is_accurate(&report->answer, acceptable_error(SDS_FLOAT64));
     return STATUS_OK;
 }
 

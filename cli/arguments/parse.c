@@ -208,9 +208,6 @@ static Status check_usage(const Options *options, const bool *given)
                         options->matrix_count);
     if (verb->command == COMMAND_TUNE && !options->out)
         return complain(STATUS_INPUT, "tune needs --out FILE, for the tuning that it finds");
-    if (verb->command == COMMAND_PROFILE && options->structure == SDS_INDEFINITE)
-        return complain(STATUS_INPUT, "profile traces the unchecked kernels, so it takes "
-                                      "--structure spd or symmetric; bench takes indefinite");
     if (options->rhs_count > 1 && options->rhs_count != options->matrix_count)
         return complain(STATUS_INPUT, "give --rhs once, or once for each matrix");
     return STATUS_OK;

@@ -16,7 +16,17 @@ typedef struct {
     double backward_error; /* only if info is 0 */
     int64_t refinement_steps;
     double unrefined_error; /* of the timed solve, over every column; a checked one does refine */
+    int64_t check_steps;
+    bool failed_check; /* the library did not pass x */
 } Answer;
+
+/* A small error outweighs a failed check, but only of a regular matrix and with pivoting at hand.
+ */
+static inline bool is_accurate(const Answer *answer, double acceptable)
+{
+    return answer->backward_error <= acceptable &&
+           !(answer->failed_check && (answer->inertia.zero > 0 || answer->check_steps > 0));
+}
 
 static inline bool is_perturbed(const Answer *answer)
 {

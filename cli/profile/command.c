@@ -8,16 +8,25 @@ enum { MOST_TRACES = 5 };
 
 static Status trace_phase(const Benchmark *bench, SDSPhase which, Phase *phase)
 {
-    for (int32_t k = 0; k < bench->report.repeat && k < MOST_TRACES; k++) {
-        SDSProfile *trace = NULL;
-        TRY(check_library(sds_profile(bench->solver, which, &bench->fixture.vectors, &trace)));
-        if (phase->trace && phase->trace->elapsed <= trace->elapsed) {
-            sds_destroy_profile(trace);
-        } else {
-            sds_destroy_profile(phase->trace);
-            phase->trace = trace;
-        }
+    SDSProfile *trace = NULL;
+    TRY(check_library(sds_profile(bench->solver, which, &bench->fixture.vectors, &trace)));
+    if (phase->trace && phase->trace->call <= trace->call) {
+        sds_destroy_profile(trace);
+    } else {
+        sds_destroy_profile(phase->trace);
+        phase->trace = trace;
     }
+    return STATUS_OK;
+}
+
+/* In turns, as they were timed: only the first solve with a factor can have to pivot. */
+static Status trace_phases(const Benchmark *bench, Phase *factor, Phase *solve)
+{
+    int32_t traces = 0;
+    do {
+        TRY(trace_phase(bench, SDS_PHASE_REFACTORIZATION, factor));
+        TRY(trace_phase(bench, SDS_PHASE_SOLVE, solve));
+    } while (++traces < bench->report.repeat && traces < MOST_TRACES);
     return STATUS_OK;
 }
 
@@ -41,8 +50,7 @@ static Status gather(const Benchmark *bench, Profile *profile)
                              {.name = "solve", .untraced_ms = report->ms.solve}}};
     Phase *factor = &profile->phases[0], *solve = &profile->phases[1];
     TRY(get_text(bench->solver, "kernels", profile->kernels, sizeof profile->kernels));
-    TRY(trace_phase(bench, SDS_PHASE_REFACTORIZATION, factor));
-    TRY(trace_phase(bench, SDS_PHASE_SOLVE, solve));
+    TRY(trace_phases(bench, factor, solve));
     TRY(find_ceilings(bench, profile->kernels, factor));
     solve->ceilings = factor->ceilings;
     if (solve->trace->workers != factor->trace->workers)
@@ -50,11 +58,12 @@ static Status gather(const Benchmark *bench, Profile *profile)
     return summarize(profile);
 }
 
-/* The times of a factorization that failed say nothing about one that succeeds. */
+/* The times of a factorization or a check that failed say nothing about one that succeeds. */
 static Status run(const Options *options, Benchmark *bench, Profile *profile)
 {
     TRY(run_benchmark(options, bench));
-    if (bench->report.answer.info != 0) {
+    const Answer *answer = &bench->report.answer;
+    if (answer->info != 0 || (answer->checked && !bench->report.accepted)) {
         print_report(&bench->report, options->json);
         return judge_benchmark(bench);
     }

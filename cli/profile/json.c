@@ -50,10 +50,24 @@ static Words key_of(int32_t kind)
     return key;
 }
 
+static void add_parts(Json *json, const Phase *phase)
+{
+    json_number(json, "call_ms", ms_of(phase->trace->call));
+    json_open(json, "parts", '{');
+    for (const Part *part = phase->parts; part < phase->parts + PART_COUNT; part++) {
+        json_open(json, part->name, '{');
+        json_number(json, "time_ms", part->ms);
+        json_number(json, "share", part->share);
+        json_close(json, '}');
+    }
+    json_close(json, '}');
+}
+
 static void add_phase(Json *json, const Phase *phase)
 {
     json_open(json, phase->name, '{');
     json_text(json, "limit", phase->limit.name);
+    add_parts(json, phase);
     json_integer(json, "workers", phase->trace->workers);
     json_integer(json, "ideal_lanes", phase->trace->lanes);
     json_number(json, "elapsed_ms", phase->elapsed_ms);

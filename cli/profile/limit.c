@@ -15,12 +15,26 @@ static int32_t busiest_kind(const Phase *phase)
     return busiest;
 }
 
+static const Part *largest_part(const Phase *phase)
+{
+    const Part *largest = phase->parts;
+    for (const Part *part = phase->parts; part < phase->parts + OTHER; part++)
+        if (part->ms > largest->ms)
+            largest = part;
+    return largest;
+}
+
 Limit find_limit(const Profile *profile, const Phase *phase)
 {
+    const Part *part = largest_part(phase);
+    if (phase->checked && (part != &phase->parts[KERNELS] || phase->all.count == 0))
+        return LIMIT(part->name, "The %s: %s of the call, and its largest part.", part->name,
+                     percent(part->share).text);
+
     const double call_ms = fmin(phase->untraced_ms, ms_of(phase->trace->call));
     const bool alone = phase->trace->workers == 1;
     const double in_tasks = share(alone ? phase->all.work_ms : phase->elapsed_ms, call_ms);
-    if (in_tasks < half)
+    if (!phase->checked && in_tasks < half)
         return LIMIT("call",
                      "The call itself: only %s of its time is in tasks, and the rest in "
                      "launches, scaling or copies.",

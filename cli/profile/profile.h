@@ -9,6 +9,14 @@
 
 enum { KIND_COUNT = SDS_TASK_PERMUTATION + 1, SIZE_CLASSES = 10, PHASE_COUNT = 2 };
 
+/* The parts of a call, as in SDSProfile, and the rest of it. */
+enum { SCALING, KERNELS, CHECKS, REFINEMENT, PIVOTING, OTHER, PART_COUNT };
+
+typedef struct {
+    const char *name;
+    double ms, share;
+} Part;
+
 /* Sums over some tasks. Work and waiting count each worker that a task occupies. */
 typedef struct {
     int64_t count;
@@ -33,13 +41,15 @@ typedef struct {
 typedef struct {
     const char *name;
     double untraced_ms;
+    bool checked;
     SDSProfile *trace;
     Ceilings ceilings; /* for as many workers as it has */
 
+    Part parts[PART_COUNT];
     double elapsed_ms;
     TaskSum all, kinds[KIND_COUNT];
     double busy, waiting;        /* shares of the workers' time */
-    double flop_rate, byte_rate; /* over the untraced time */
+    double flop_rate, byte_rate; /* over the untraced time or, if checked, the elapsed time */
     Limit limit;
 } Phase;
 

@@ -56,9 +56,23 @@ static void add_task(TaskSum *sum, const SDSTask *task)
     sum->lanes.gathered += task->lanes->gathered;
 }
 
+static void divide_call(const SDSProfile *trace, Part *parts)
+{
+    static const char *const names[PART_COUNT] = {"scaling",    "kernels",  "checks",
+                                                  "refinement", "pivoting", "other"};
+    int64_t ns[PART_COUNT] = {trace->scaling,    trace->kernels,  trace->checks,
+                              trace->refinement, trace->pivoting, trace->call};
+    for (int part = 0; part < OTHER; part++)
+        ns[OTHER] -= ns[part];
+    for (int part = 0; part < PART_COUNT; part++)
+        parts[part] =
+            (Part){names[part], ms_of(ns[part]), share((double)ns[part], (double)trace->call)};
+}
+
 static Status summarize_phase(Phase *phase)
 {
     const SDSProfile *trace = phase->trace;
+    divide_call(trace, phase->parts);
     for (int64_t t = 0; t < trace->task_count; t++) {
         const SDSTask *task = trace->tasks[t];
         if ((int)task->kind >= KIND_COUNT)
@@ -72,8 +86,9 @@ static Status summarize_phase(Phase *phase)
     phase->elapsed_ms = ms_of(trace->elapsed);
     phase->busy = share(phase->all.work_ms, phase->elapsed_ms * trace->workers);
     phase->waiting = share(phase->all.waiting_ms, phase->elapsed_ms * trace->workers);
-    phase->flop_rate = 1e3 * share(phase->all.flops, phase->untraced_ms);
-    phase->byte_rate = 1e3 * share(phase->all.bytes, phase->untraced_ms);
+    const double ms = phase->checked ? phase->elapsed_ms : phase->untraced_ms;
+    phase->flop_rate = 1e3 * share(phase->all.flops, ms);
+    phase->byte_rate = 1e3 * share(phase->all.bytes, ms);
     return STATUS_OK;
 }
 
@@ -85,6 +100,7 @@ Status summarize(Profile *profile)
         add_front(&profile->sizes[size_class(trace->fronts[f]->rows)], trace->fronts[f]);
     }
     for (Phase *phase = profile->phases; phase < profile->phases + PHASE_COUNT; phase++) {
+        phase->checked = profile->report->answer.checked;
         TRY(summarize_phase(phase));
         phase->limit = find_limit(profile, phase);
     }

@@ -30,6 +30,17 @@ static Words bar(double part)
     return phrase("%6s%.*s", percent(part).text, length > 0 ? 1 + length : 0, " ############");
 }
 
+static void print_parts(const Profile *profile)
+{
+    for (const Phase *phase = profile->phases; phase < profile->phases + PHASE_COUNT; phase++) {
+        printf("\nThe %s, by parts: %s\n", phase->name, duration(ms_of(phase->trace->call)).text);
+        for (const Part *part = phase->parts; part < phase->parts + PART_COUNT; part++)
+            if (part->ms > 0)
+                printf("  %-16s%10s  %s\n", part->name, duration(part->ms).text,
+                       bar(part->share).text);
+    }
+}
+
 static void print_fronts(const Profile *profile)
 {
     const FrontSum *all = &profile->fronts;
@@ -51,6 +62,8 @@ static void print_schedule(const Profile *profile, const Phase *phase)
     const TaskSum *all = &phase->all;
     printf("\nThe %s, traced: %s on %s in %s\n", phase->name, counted(all->count, "task").text,
            counted(trace->workers, profile->worker).text, duration(phase->elapsed_ms).text);
+    if (trace->pivoting > 0)
+        puts("  These tasks made the last factor without pivoting, which failed its check.");
     print_row("work", "%s; a %s works %s of the time and waits %s\n", duration(all->work_ms).text,
               profile->worker, percent(phase->busy).text, percent(phase->waiting).text);
     print_row("span", "%s through %s; work / span is %.1f\n", duration(all->critical_ms).text,
@@ -131,8 +144,12 @@ void print_profile(const Profile *profile)
     if (profile->fronts.count == 0)
         return;
     print_limits(profile);
+    if (profile->report->answer.scaling)
+        print_parts(profile);
     print_fronts(profile);
     for (const Phase *phase = profile->phases; phase < profile->phases + PHASE_COUNT; phase++) {
+        if (phase->all.count == 0)
+            continue;
         print_schedule(profile, phase);
         print_rates(phase);
         print_kinds(phase);

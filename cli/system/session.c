@@ -159,6 +159,7 @@ Status describe_factor(SDSSolver *solver, Answer *answer)
     TRY(get_integer(solver, "pivoted", &pivoted));
     *answer =
         (Answer){checked, checked || scaling, pivoted, .inertia.size = sizeof answer->inertia};
+    TRY(get_integer(solver, "check_steps", &answer->check_steps));
     TRY(get_number(solver, "shift_used", &answer->static_shift));
     if (!pivoted)
         TRY(get_number(solver, "pivot_epsilon", &answer->pivot_epsilon));

@@ -162,12 +162,23 @@ static Status staged_error(const TimingFixture *fixture, double *error)
     return backward_error(&fixture->system, fixture->wide, b->count, error);
 }
 
+/* A solve that does not wait leaves its verdict nowhere else. */
+static Status read_solve_check(const TimingFixture *fixture, SDSSolver *solver, Answer *answer)
+{
+    const void *address = NULL;
+    SDSOutcome outcome;
+    TRY(check_library(sds_get_param(solver, "outcome", SDS_POINTER, (void *)&address, 1)));
+    TRY(fixture->stage->copy(&outcome, address, sizeof outcome));
+    answer->failed_check = fixture->system.b.n > 0 && outcome.solve_check != SDS_CONFIRMED;
+    return describe_solve(solver, answer);
+}
+
 Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *answer)
 {
     TRY(describe_factor(solver, answer)); /* A checked solve may have replaced it. */
     TRY(staged_error(fixture, &answer->unrefined_error));
     if (answer->checked)
-        return describe_solve(solver, answer);
+        return read_solve_check(fixture, solver, answer);
     TRY(set_refinement(solver, CHECK_STEPS, acceptable_error(fixture->options->precision) / 10));
     TRY(check_phase(sds_solve(solver, fixture->x, fixture->b, 1, 0, 0)));
     TRY(describe_solve(solver, answer));
@@ -178,12 +189,15 @@ Status explain_answer(const TimingFixture *fixture, const Answer *answer)
 {
     const char *path = fixture->system.path;
     const char *remedy = "; try --set preset=kkt, or --structure indefinite";
-    if (fixture->options->verb->command == COMMAND_PROFILE)
-        remedy = "; try --set preset=kkt";
     if (answer->checked)
-        remedy = "";
+        remedy = answer->check_steps > 0 ? "; try more check_steps, or 0 to allow pivoting" : "";
     if (answer->info != 0)
         print_error("%s: the pivot of column %" PRId64 " failed%s", path, answer->info, remedy);
+    else if (answer->checked && inertia_is(answer, "unchecked"))
+        print_error("%s: the inertia did not pass its check%s", path, remedy);
+    else if (isfinite(answer->unrefined_error) && answer->failed_check)
+        print_error("%s: the solution did not pass its check, with a backward error of %.1e%s",
+                    path, answer->backward_error, remedy);
     else if (isfinite(answer->unrefined_error))
         print_error("%s: the backward error is still %.1e%s", path, answer->backward_error, remedy);
     else if (inertia_is(answer, "borderline"))

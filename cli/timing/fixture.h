@@ -37,7 +37,7 @@ Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *ans
 static inline bool is_right(const Answer *answer, double acceptable)
 {
     return answer->info == 0 && isfinite(answer->unrefined_error) &&
-           answer->backward_error <= acceptable;
+           is_accurate(answer, acceptable);
 }
 
 /* Says why an answer is not right, and returns STATUS_NUMERICAL. */

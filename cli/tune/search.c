@@ -129,6 +129,8 @@ static bool is_searched(const Search *search, const Knob *knob)
         return search->workload->subjects[0].fixture.system.b.count > 1;
     if (IS_KNOB(knob, wide_strategy) || IS_KNOB(knob, wide_host_min))
         return options->structure == SDS_SPD;
+    if (IS_KNOB(knob, cpu_packed_front_entries) || IS_KNOB(knob, cpu_packed_group_entries))
+        return search->workload->subjects[0].answer.checked;
     return true;
 }
 

@@ -102,6 +102,23 @@ Test(commands, bench_times_the_checked_calls)
                "\"solved\": false");
 }
 
+/* Without pivoting, no test confirms the inertia of a singular matrix, though x has no error. */
+BACKEND_TEST(commands, a_check_that_fails_within_check_steps_is_a_failure)
+{
+    put("a", SAMPLE);
+    put("singular", SYMMETRIC "3 3 3\n1 1 1\n2 1 1\n3 1 1\n");
+    static const char *const commands[] = {"solve", "bench --repeat 1", "profile --repeat 1",
+                                           "tune --budget 1 --out t"};
+    for (int k = 0; k < 2 * COUNT_OF(commands) - 1; k++) {
+        const bool fails = k % 2 == 0;
+        char words[128];
+        snprintf(words, sizeof words,
+                 "%s %s --structure indefinite --set check_steps=3 --backend %s", commands[k / 2],
+                 fails ? "singular" : "a", backend == SDS_BACKEND_CPU ? "cpu" : "cuda");
+        expect(words, fails, fails ? "check_steps" : "");
+    }
+}
+
 Test(commands, an_empty_matrix)
 {
     put("a", SYMMETRIC "0 0 0\n");
@@ -162,7 +179,6 @@ Test(commands, misuse_is_named)
         {"solve a small --rhs b", "it has 3 rows, and small has 1"},
         {"solve a small --out x", "cannot hold both"},
         {"tune a", "needs --out"},
-        {"profile absent --structure indefinite", "--structure spd or symmetric"},
     };
     put("a", SAMPLE);
     put("b", SAMPLE_RHS);

@@ -30,6 +30,21 @@ static Limit limit_of(const Case *c)
     return find_limit(&(Profile){.worker = "thread"}, &phase);
 }
 
+Test(limits, a_checked_call_names_its_largest_part)
+{
+    SDSProfile trace = {.call = 1000000, .workers = 1};
+    Phase phase = {.untraced_ms = 1,
+                   .checked = true,
+                   .trace = &trace,
+                   .parts = {[KERNELS] = {"kernels", 0.4, 0.4}, [CHECKS] = {"checks", 0.3, 0.3}}};
+    const Profile profile = {.worker = "thread"};
+    cr_assert_str_eq(find_limit(&profile, &phase).name, "kernels");
+    phase.all.count = 1;
+    cr_assert_str_eq(find_limit(&profile, &phase).name, "tasks");
+    phase.parts[CHECKS].ms = 0.5;
+    cr_assert_str_eq(find_limit(&profile, &phase).name, "checks");
+}
+
 Test(limits, each_cause_is_named)
 {
     static const Case cases[] = {

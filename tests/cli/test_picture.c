@@ -61,6 +61,14 @@ CUDA_TEST(picture, shows_the_tiles)
     ASSERT_HAS(picture_text("p"), "single tile");
 }
 
+Test(picture, a_checked_solve_has_no_timeline)
+{
+    put("a", SAMPLE);
+    expect("profile a --structure indefinite --picture p", 0, "");
+    const char *text = picture_text("p");
+    cr_assert(strstr(text, "The refactorization, traced") && !strstr(text, "The solve, traced"));
+}
+
 Test(picture, names_stay_text)
 {
     put(HOSTILE_NAME, SAMPLE);

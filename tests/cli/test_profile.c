@@ -94,6 +94,52 @@ Test(profile, the_json_adds_up)
     json_decref(all);
 }
 
+/* Checks the sums, and returns the time of one part. */
+static double part_ms(const json_t *all, const char *phase_name, const char *name)
+{
+    const json_t *phase = member(member(all, "phases"), phase_name);
+    json_t *parts = member(phase, "parts");
+    for (void *at = json_object_iter(parts); at; at = json_object_iter_next(parts, at))
+        cr_assert(number(json_object_iter_value(at), "time_ms") >= 0);
+    ASSERT_NEAR(sum(parts, "time_ms"), number(phase, "call_ms"));
+    ASSERT_NEAR(sum(parts, "share"), 1.0);
+    return number(member(parts, name), "time_ms");
+}
+
+BACKEND_TEST(profile, a_checked_step_has_parts)
+{
+    for (int pivots = 0; pivots < 2; pivots++) {
+        put("a", pivots ? SYMMETRIC "2 2 3\n1 1 1\n2 1 1\n2 2 1\n" : SAMPLE);
+        char words[128];
+        snprintf(words, sizeof words,
+                 "profile a --structure indefinite --json --trace t --backend %s",
+                 backend == SDS_BACKEND_CPU ? "cpu" : "cuda");
+        json_t *all = parse_json(expect(words, 0, "").out);
+        json_t *trace = parse_json(content_of("t", NULL));
+        cr_assert(json_is_true(member(all, "pivoted")) == pivots);
+        cr_assert(part_ms(all, "refactorization", "scaling") > 0);
+        cr_assert(part_ms(all, "refactorization", "checks") > 0);
+        cr_assert((part_ms(all, "refactorization", "pivoting") > 0) == pivots);
+        cr_assert((part_ms(all, "solve", "pivoting") > 0) == pivots);
+        check_phase(member(member(all, "phases"), "refactorization"));
+        cr_assert(number(member(member(all, "phases"), "solve"), "tasks") == 0);
+        json_decref(trace);
+        json_decref(all);
+    }
+}
+
+Test(profile, the_report_has_parts_only_with_scaling_or_checks)
+{
+    put("a", SYMMETRIC "2 2 3\n1 1 1\n2 1 1\n2 2 1\n");
+    const char *text = expect("profile a --structure indefinite", 0, "").out;
+    ASSERT_HAS(text, "The solve, by parts");
+    ASSERT_HAS(text, "which failed its check");
+    cr_assert(!strstr(text, "The solve, traced") && !strstr(text, "nan"), "%s", text);
+    put("a", SAMPLE);
+    ASSERT_HAS(expect("profile a --set scaling=1", 0, "").out, "\n  scaling ");
+    cr_assert_not(strstr(expect("profile a", 0, "").out, "by parts"));
+}
+
 /* A dense matrix is one front, whose columns have 1, 2, ..., n entries. */
 Test(profile, a_front_falls_in_the_class_of_its_rows)
 {
@@ -296,6 +342,7 @@ Test(profile, the_smallest_matrices)
         cr_assert(sum(member(all, "fronts"), "count") == n);
         check_tracks(member(trace, "traceEvents"));
         cr_assert_not(strstr(expect("profile a --precision float", 0, "").out, "nan"));
+        cr_assert_not(strstr(expect("profile a --structure indefinite", 0, "").out, "nan"));
         json_decref(trace);
         json_decref(all);
     }

@@ -39,12 +39,14 @@ static Status solve_wrongly(SDSSolver *solver, SDSPhase phase, const SDSVectors 
     return STATUS_OK;
 }
 
-static Findings search_from(int32_t tile, int32_t rows, Cost cost, bool faulty)
+static Findings search_under(SDSStructure structure, int32_t tile, int32_t rows, Cost cost,
+                             bool faulty)
 {
     Options options = {.matrices = (const char *[]){put("a", SAMPLE)},
                        .matrix_count = 1,
                        .settings = &(Setting){"threads", "1"},
                        .setting_count = 1,
+                       .structure = structure,
                        .backend = SDS_BACKEND_CPU,
                        .precision = SDS_FLOAT64,
                        .budget = INT32_MAX,
@@ -64,6 +66,27 @@ static Findings search_from(int32_t tile, int32_t rows, Cost cost, bool faulty)
     close_workload(&workload);
     cr_assert(findings.ending == ENDED_CONVERGED && findings.candidates > 0);
     return findings;
+}
+
+static Findings search_from(int32_t tile, int32_t rows, Cost cost, bool faulty)
+{
+    return search_under(SDS_SPD, tile, rows, cost, faulty);
+}
+
+static Status packing_cost(const TimingFixture *fixture, SDSSolver *solver, double *ms)
+{
+    (void)fixture;
+    *ms = 1 + doublings_from(solver, "cpu_packed_front_entries", 8) +
+          doublings_from(solver, "cpu_packed_group_entries", 1024);
+    return STATUS_OK;
+}
+
+Test(search, tunes_the_packed_copy_only_for_checked_calls)
+{
+    const SDSTuning best =
+        search_under(SDS_INDEFINITE, BEST_TILE, BEST_ROWS, packing_cost, false).best;
+    cr_assert(best.cpu_packed_front_entries == 8 && best.cpu_packed_group_entries == 1024);
+    cr_assert(search_from(BEST_TILE, BEST_ROWS, packing_cost, false).ratio == 1);
 }
 
 Test(search, reaches_the_best_tuning_from_a_bad_one)

@@ -113,6 +113,46 @@ BACKEND_TEST(calls, a_profile_outlives_its_solver)
     sds_destroy_profile(profile);
 }
 
+static void check_parts(const SDSProfile *p, bool pivots)
+{
+    cr_assert(p->scaling >= 0 && p->kernels >= 0 && p->checks >= 0 && p->refinement >= 0);
+    cr_assert(pivots ? p->pivoting > 0 : p->pivoting == 0);
+    cr_assert_leq(p->scaling + p->kernels + p->checks + p->refinement + p->pivoting, p->call);
+}
+
+/* Without a packed copy, the CPU's test of the inertia runs the sweeps that a solve would trace. */
+BACKEND_TEST(calls, a_checked_step_has_parts_and_the_tasks_of_one_factorization)
+{
+    for (int pivots = 0; pivots < 2; pivots++) {
+        Random random = {5};
+        TestMatrix matrix = matrix_grid(4, 4, 3);
+        matrix_fill(&matrix, SDS_SYMMETRIC, &random);
+        for (int32_t k = 0; k < matrix.nnz; k++)
+            if (pivots && (matrix.rows[k] == 7 || matrix.columns[k] == 7))
+                matrix.values[k] = 0;
+        SDSTuning tuning = tuning_for(SMALL_TILES);
+        tuning.cpu_packed_front_entries = 0;
+        Fixture fixture =
+            fixture_analyze(&matrix, (Setup){backend, SDS_INDEFINITE, .tuning = &tuning});
+        SDSProfile *profile = checked_factorization(&fixture);
+        cr_assert_eq(get_integer(fixture.solver, "pivoted"), pivots);
+        cr_assert(profile->scaling > 0 && profile->kernels > 0 && profile->checks > 0);
+        check_parts(profile, pivots);
+        sds_destroy_profile(profile);
+
+        const double *b = matrix_multiply(&matrix, random_integers(matrix.n, &random));
+        Buffer x = buffer_create(memory_of(backend), SDS_FLOAT64, b, matrix.n);
+        const SDSVectors vectors = {sizeof vectors, x.data, x.data, 1, 0, 0};
+        ASSERT_OK(sds_profile(fixture.solver, SDS_PHASE_SOLVE, &vectors, &profile));
+        cr_assert_eq(profile->task_count, 0);
+        check_parts(profile, pivots);
+        cr_assert_arr_eq(buffer_read(&x), fixture_solve(&fixture, b, 1), matrix.n * sizeof(double));
+        sds_destroy_profile(profile);
+        buffer_destroy(&x);
+        fixture_destroy(&fixture);
+    }
+}
+
 Test(calls, kinds_have_names)
 {
     cr_assert_str_eq(sds_task_kind_name(SDS_TASK_DIAGONAL_TILE), "diagonal tile");

@@ -167,13 +167,18 @@ static void draw_legend(FILE *file, const Phase *phase, Box box)
 
 double timeline_height(const Phase *phase)
 {
+    if (phase->all.count == 0)
+        return 0;
     return PATH_HEIGHT + PATH_GAP + chart_height(phase->trace) + AXIS_HEIGHT;
 }
 
 void draw_timeline(FILE *file, const Profile *profile, const Phase *phase, Box box)
 {
     const SDSProfile *trace = phase->trace;
-    svg_heading(file, box, phrase("The %s, traced", phase->name).text, phase->limit.sentence.text);
+    const Words title = phrase("The %s%s", phase->name, phase->all.count > 0 ? ", traced" : "");
+    svg_heading(file, box, title.text, phase->limit.sentence.text);
+    if (phase->all.count == 0)
+        return;
     draw_legend(file, phase, box);
     const Box path = {box.x + box.width - COLUMNS, box.y, COLUMNS, PATH_HEIGHT};
     const Box chart = {path.x, path.y + PATH_HEIGHT + PATH_GAP, COLUMNS, chart_height(trace)};
