@@ -3,27 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "options.h"
+#include "analysis.h"
 #include "report.h"
-
-static bool create_solver(KKTSystem *kkt, const Triangle *pattern)
-{
-    const SDSMatrix matrix = {
-        .size = sizeof matrix,
-        .n = pattern->n,
-        .nnz = pattern->n > 0 ? pattern->starts[pattern->n] - pattern->base : 0,
-        .rows = pattern->starts,
-        .columns = pattern->columns,
-        .format = SDS_CSR,
-        .view = SDS_UPPER,
-        .index_type = SDS_INT32,
-        .value_type = SDS_FLOAT64,
-        .base = pattern->base,
-    };
-    SDSBackend backend;
-    return read_backend_option(&backend) &&
-           succeeded(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &kkt->solver));
-}
 
 typedef struct {
     char text[256];
@@ -40,9 +21,7 @@ static Result result(const KKTSystem *kkt, const char *name)
 bool kkt_analyze(KKTSystem *kkt, const Triangle *pattern, const char *ordering, bool verbose)
 {
     *kkt = (KKTSystem){.n = pattern->n, .verbose = verbose};
-    if (!create_solver(kkt, pattern) ||
-        !succeeded(sds_set_param(kkt->solver, "reordering_alg", SDS_TEXT, ordering, 0)) ||
-        !apply_options(kkt->solver) || !succeeded(sds_analyze(kkt->solver)))
+    if (!analyze_pattern(pattern, ordering, verbose, &kkt->solver))
         return false;
     if (verbose)
         report("SDS %s on %s (%s): order %d, %s entries in the factor", sds_version(),

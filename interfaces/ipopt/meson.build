@@ -1,10 +1,10 @@
 ipopt_includes = include_directories('.')
 ipopt_split_source = files('split.c')
+ipopt_sources = ipopt_split_source + files('analysis.c', 'dump.c', 'entry.c', 'kkt.c', 'options.c',
+                                           'prediction.c', 'report.c')
 
 # Ipopt closes the plug-in after each run, which must not unload the library's thread-local state.
-sds_ipopt = shared_library('sds_ipopt',
-                           'dump.c', 'entry.c', 'kkt.c', 'options.c', 'report.c',
-                           ipopt_split_source,
+sds_ipopt = shared_library('sds_ipopt', ipopt_sources,
                            dependencies: [sds_dep, math, dependency('threads')],
                            gnu_symbol_visibility: 'hidden', link_args: '-Wl,-z,nodelete',
                            install: true, install_rpath: '$ORIGIN')

@@ -4,6 +4,11 @@ test('ipopt-plugin',
                 dependencies: [criterion, math]),
      suite: 'interfaces')
 
+test('ipopt-backend',
+     executable('test-ipopt-backend', 'ipopt_backend.c', ipopt_sources,
+                include_directories: ipopt_includes, dependencies: on_emulator),
+     suite: ['interfaces', 'emulated'], timeout: 120)
+
 # Python cannot load a plug-in that was built with a sanitizer.
 python = find_program('python3', required: false)
 if python.found() and get_option('b_sanitize') == 'none'
