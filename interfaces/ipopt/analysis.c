@@ -6,6 +6,9 @@
 #include "prediction.h"
 #include "report.h"
 
+/* The backward error that a checked solve always promises. Ipopt refines further by itself. */
+static const double TOLERANCE = 1e-10;
+
 static SDSStatus create_solver(const Triangle *pattern, SDSBackend backend, SDSSolver **solver)
 {
     const SDSMatrix matrix = {
@@ -20,7 +23,8 @@ static SDSStatus create_solver(const Triangle *pattern, SDSBackend backend, SDSS
         .value_type = SDS_FLOAT64,
         .base = pattern->base,
     };
-    return sds_create(&matrix, SDS_INDEFINITE, backend, NULL, solver);
+    const SDSStatus status = sds_create(&matrix, SDS_INDEFINITE, backend, NULL, solver);
+    return status != SDS_OK ? status : sds_set_param(*solver, "ir_tol", SDS_FLOAT64, &TOLERANCE, 1);
 }
 
 /* In the CPU's ordering. Returns NULL, or why it failed. Destroy *gpu in either case. */

@@ -1,7 +1,7 @@
 #include "api/features.h"
 
 #include "api/checks.h"
-#include "solve/policy.h"
+#include "solve/attempts.h"
 
 Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
 {
@@ -56,7 +56,7 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
         return solve->fused->methods->add_packed ? solve->fused->methods->add_packed(solve->fused)
                                                  : SDS_OK;
     default:
-        return sds_policy_add_arrays(solve);
+        return sds_attempts_add_arrays(solve);
     }
 }
 

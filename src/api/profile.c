@@ -38,22 +38,6 @@ static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors 
     return sds_read_outcome(solver, "a profile", &outcome); /* to learn of a stall */
 }
 
-/* The inertia's test solves within a factorization, whose trace has no room for those tasks. */
-typedef struct {
-    FactorMethods methods; /* first, so that a factor's pointer is also this struct's */
-    const FactorMethods *own;
-} UntracedSolves;
-
-static SDSStatus solve_untraced(const Factor *factor, const SolveJob *job)
-{
-    Workspace *work = ((const FusedFactor *)factor)->work;
-    Trace *trace = work->trace;
-    work->trace = NULL;
-    const SDSStatus status = ((const UntracedSolves *)factor->methods)->own->solve(factor, job);
-    work->trace = trace;
-    return status;
-}
-
 static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
                              Trace *trace, SDSProfile **profile)
 {
@@ -65,13 +49,7 @@ static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors
     const bool has_tasks = phase != SDS_PHASE_SOLVE || !is_checked(&analysis->solve);
     SDS_TRY(sds_pass_begin_trace(pass, trace));
     analysis->work.trace = has_tasks ? trace : NULL;
-    Factor *fused = &analysis->fused.factor;
-    UntracedSolves untraced = {*fused->methods, fused->methods};
-    untraced.methods.solve = solve_untraced;
-    if (phase != SDS_PHASE_SOLVE)
-        fused->methods = &untraced.methods;
     const SDSStatus status = run_to_end(solver, phase, vectors, &watch, &time);
-    fused->methods = untraced.own;
     analysis->on.stopwatch = NULL;
     SDS_TRY(status);
     if (pass->methods->read_trace && has_tasks)

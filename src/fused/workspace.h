@@ -11,6 +11,12 @@ typedef struct {
     Trace *trace;             /* while it is set, the pass that it is for times its tasks */
 } Workspace;
 
+/* The test of the inertia sweeps within a factorization, whose trace has no room for that. */
+static inline const Trace *trace_of_sweeps(const Workspace *work)
+{
+    return work->trace && work->trace->of_solve ? work->trace : NULL;
+}
+
 int64_t sds_workspace_scratch_values(Pass *const passes[PASS_COUNT]);
 
 /* The workspace starts as zeros. Close it after a failure too, and before its passes go. */

@@ -1,4 +1,4 @@
-common_sources += files('inertia.c', 'policy.c', 'refine.c', 'solve.c',
+common_sources += files('attempts.c', 'inertia.c', 'policy.c', 'refine.c', 'solve.c',
                         'cpu/lanes.c', 'cpu/launch.c', 'cpu/packed.c', 'cpu/plan.c')
 cpu_kernel_sources += files('cpu/packed_kernels.c', 'cpu/scans.c', 'cpu/solve_kernel.c')
 cuda_host_sources += files('cuda/lanes.c', 'cuda/launch.c', 'cuda/plan.c', 'cuda/tables.c')

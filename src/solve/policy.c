@@ -3,9 +3,6 @@
 #include "solve/inertia.h"
 
 typedef struct {
-    /* Of each Attempt. A shift balances its own error against the growth that it allows. Over whole
-     * runs of Ipopt, 1e-10 needs a third fewer steps and fallbacks than 1e-8. */
-    double shift[ATTEMPT_COUNT];
     /* Backward errors, where the caller sets no `ir_tol`. */
     double aim, without_pivoting, passes;
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
@@ -13,15 +10,8 @@ typedef struct {
     double singular_share;
 } Limits;
 
-static const Limits double_limits = {{1e-10, 1e-8}, 1e-14, 5e-14, 1e-10, 1e-6};
-static const Limits float_limits = {{3e-4, 3e-4}, 2e-7, 1e-6, 1e-4, 1e-2};
-
-/* Beside a shift, a pivot can cancel to zero. It is then replaced by this share of the shift. */
-static const double LEAST_PIVOT = 1e-3;
-
-/* An attempt costs the steps of its inertia's test, or FAILED. While it is not made, its cost falls
- * by one with each matrix, down to FAIR. So it gets another turn if the other is slow. */
-enum { FAIR = 3, FAILED = 12 };
+static const Limits double_limits = {1e-14, 5e-14, 1e-10, 1e-6};
+static const Limits float_limits = {2e-7, 1e-6, 1e-4, 1e-2};
 
 /* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
 enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
@@ -32,18 +22,6 @@ static const double PIVOT_THRESHOLD = 0.01;
 static const Limits *limits_of(const SolveState *state)
 {
     return state->matrix->on->value_type == SDS_FLOAT32 ? &float_limits : &double_limits;
-}
-
-SDSStatus sds_policy_add_arrays(SolveState *state)
-{
-    const Executor *on = state->matrix->on;
-    const Pool before = state->pool;
-    state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
-    state->checks.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.cost[SHIFT_ZEROS] = state->checks.cost[SHIFT_SMALL] = FAIR;
-    state->checks.wear = POOL_ARRAY(&state->pool, Wear, 1);
-    return sds_pool_settle(&state->pool, before, on->stream);
 }
 
 void sds_policy_reset(SolveState *state)
@@ -117,80 +95,14 @@ static SDSStatus pivot(SolveState *state)
                              offsetof(SDSOutcome, solve_check), on->stream);
 }
 
-static double shift_of(const SolveState *state, const CheckRequest *request, Attempt attempt)
-{
-    const double given = request->settings.static_shift;
-    return given > 0 ? given : limits_of(state)->shift[attempt];
-}
-
-static SDSStatus try_fused(SolveState *state, const CheckRequest *request, FactorJob job,
-                           Attempt attempt)
-{
-    Checks *checks = &state->checks;
-    const Executor *on = state->matrix->on;
-    const double shift = shift_of(state, request, attempt);
-    const double small = shift_of(state, request, SHIFT_SMALL);
-    const double bound = request->must_be_positive ? -1 : attempt == SHIFT_SMALL ? small : 0;
-    Refinement refinement = refinement_for(state);
-    refinement.a = view_of(state->matrix);
-    refinement.never_waits = checks->fixed_steps > 0 && refinement.on->device;
-    WearJob test = sds_inertia_job(&refinement, checks->wear);
-    test.shifts = (ShiftJob){bound, small, checks->diagonal_sign, checks->code};
-    test.unshifted = test.shifted = request->settings;
-    test.unshifted.static_shift = 0;
-    test.shifted.static_shift = shift;
-    if (test.shifted.pivot_epsilon == 0)
-        test.shifted.pivot_epsilon = LEAST_PIVOT * shift;
-    if (checks->fixed_steps > 0)
-        test.most_steps = checks->fixed_steps;
-    job.perturbation = test.perturbation = checks->perturbation;
-    job.sign = checks->code;
-
-    SDS_TRY(sds_inertia_begin(&refinement, &test));
-    SDS_TRY(lap(on, PART_CHECKS));
-    SDS_TRY(state->fused->methods->factorize(state->fused, &job));
-    SDS_TRY(lap(on, PART_KERNELS));
-    if (state->fused->methods->pack)
-        state->fused->methods->pack(state->fused);
-    SDS_TRY(sds_inertia_finish(&refinement, &test, &checks->test));
-    SDS_TRY(lap(on, PART_CHECKS));
-    checks->outcome = checks->test.record.outcome;
-    checks->cost[attempt] = checks->test.rate < INFINITY ? checks->test.steps : FAILED;
-    if (checks->fixed_steps > 0 || checks->outcome.inertia_check != SDS_UNCHECKED)
-        return SDS_OK;
-    return sds_factor_outcome(state->fused, "the factorization", &checks->outcome);
-}
-
-/* After the first has failed, unless it would be the same. */
-static bool is_worth_trying(const SolveState *state, const CheckRequest *request, Attempt other)
-{
-    const Wear *first = &state->checks.test;
-    const bool differs = other == SHIFT_ZEROS || shift_of(state, request, SHIFT_ZEROS) !=
-                                                     shift_of(state, request, SHIFT_SMALL);
-    return !request->must_be_positive && (first->has_small || (first->is_shifted && differs));
-}
-
 SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request)
 {
-    Checks *checks = &state->checks;
-    int64_t *cost = checks->cost;
-    checks->is_on = true;
-    checks->fixed_steps = request->fixed_steps;
-    if (!request->remembers || request->fixed_steps > 0)
-        cost[SHIFT_ZEROS] = cost[SHIFT_SMALL] = FAIR;
-    const Attempt first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
-    const Attempt other = first == SHIFT_SMALL ? SHIFT_ZEROS : SHIFT_SMALL;
-    cost[other] = greater(cost[other] - 1, FAIR);
-
-    FactorJob job;
-    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
-    SDS_TRY(try_fused(state, request, job, first));
-    if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
-        (request->must_be_positive && checks->outcome.info != 0))
-        return SDS_OK;
-    if (is_worth_trying(state, request, other))
-        SDS_TRY(try_fused(state, request, job, other));
-    if (checks->outcome.inertia_check != SDS_UNCHECKED)
+    const SDSOutcome *outcome = &state->checks.outcome;
+    state->checks.is_on = true;
+    state->checks.fixed_steps = request->fixed_steps;
+    SDS_TRY(sds_attempt_fused(state, request));
+    if (!can_pivot(state) || outcome->inertia_check != SDS_UNCHECKED ||
+        (request->must_be_positive && outcome->info != 0))
         return SDS_OK;
     SDS_TRY(pivot(state));
     return lap(state->matrix->on, PART_PIVOTING);

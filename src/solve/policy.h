@@ -2,21 +2,10 @@
  * when a check fails. Every call waits, unless the checks have fixed steps. */
 #pragma once
 
-#include "solve/state.h"
-
-/* As the sds_matrix_add_* calls. The policy also needs scaling, and refinement to a tolerance. */
-SDSStatus sds_policy_add_arrays(SolveState *state);
+#include "solve/attempts.h"
 
 /* Returns to the fused factor, unchecked. */
 void sds_policy_reset(SolveState *state);
-
-typedef struct {
-    Perturbation settings;
-    bool must_be_positive; /* so a failed pivot is final */
-    bool remembers;        /* it starts with the shift that has served the earlier matrices best */
-    bool capturing;
-    int64_t fixed_steps; /* as check_steps */
-} CheckRequest;
 
 /* Factors the values that the matrix has loaded, and confirms the inertia or finds it borderline.
  */

@@ -68,7 +68,8 @@ SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
         arguments.job = some_columns(on, job, first, on->tuning->solve_columns);
         for (Stage stage = STAGE_READ_B; stage <= STAGE_WRITE_X; stage++)
             if ((stage == STAGE_WRITE_X || can_solve(job)) &&
-                !sds_cpu_run(&state->schedule, stage, fused->work->trace, kernel, &arguments))
+                !sds_cpu_run(&state->schedule, stage, trace_of_sweeps(fused->work), kernel,
+                             &arguments))
                 job->record->solve_stalled = 1;
     }
     return SDS_OK;

@@ -74,7 +74,7 @@ static SDSStatus launch(const void *factor, const void *key, void *stream)
                                 .stack_size = pass->plan.stack_size,
                                 .arena_size = pass->plan.arena_size,
                                 .counter_count = pass->plan.counter_count};
-    SDS_TRY(sds_cuda_trace_call(fused->work->trace, &arguments.schedule));
+    SDS_TRY(sds_cuda_trace_call(trace_of_sweeps(fused->work), &arguments.schedule));
     for (int64_t first = 0; first < job->count; first += SOLVE_CHUNK) {
         arguments.job = some_columns(pass->on, job, first, SOLVE_CHUNK);
         arguments.job.stream = stream;

@@ -1,0 +1,19 @@
+/* The fused factor's attempts at a checked factorization. */
+#pragma once
+
+#include "solve/state.h"
+
+/* As the sds_matrix_add_* calls. The checks also need scaling, and refinement to a tolerance. */
+SDSStatus sds_attempts_add_arrays(SolveState *state);
+
+typedef struct {
+    Perturbation settings;
+    bool must_be_positive; /* so a failed pivot is final */
+    bool remembers;        /* it starts with the shift that has served the earlier matrices best */
+    bool capturing;
+    int64_t fixed_steps; /* as check_steps */
+} CheckRequest;
+
+/* Scales, shifts and factors, at most twice, until the inertia passes its test. Unless the checks
+ * have fixed steps, state->checks has the outcome. */
+SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request);
