@@ -45,6 +45,26 @@ BACKEND_TEST(checked, small_diagonals_get_the_shift_if_they_spoil_the_factor)
     fixture_destroy(&fixture);
 }
 
+BACKEND_TEST(checked, only_a_refactorization_starts_with_the_shift_that_last_served)
+{
+    Random random = {2};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    const double *b = random_values(matrix.n, &random);
+    Fixture fixture = indefinite(&matrix, backend);
+    const Results fresh = fixture_results(&fixture, b);
+    matrix.values[0] = matrix.values[1] = matrix.values[2] = -1e-30;
+    fixture_factorize(&fixture);
+
+    matrix.values[0] = matrix.values[1] = matrix.values[2] = 0;
+    cr_assert_leq(matrix_backward_error(&matrix, fixture_results(&fixture, b).x, b), 5e-14);
+    cr_assert_eq(get_real(fixture.solver, "shift_used"), 1e-8);
+    ASSERT_OK(sds_factorize(fixture.solver));
+    cr_assert_eq(get_real(fixture.solver, "shift_used"), 1e-10);
+    assert_same_bits(&fixture, (Results){fixture_pivots(&fixture), fixture_solve(&fixture, b, 1)},
+                     fresh);
+    fixture_destroy(&fixture);
+}
+
 BACKEND_TEST(checked, the_results_are_those_of_the_pivoted_factor)
 {
     Random random = {3};
@@ -53,8 +73,6 @@ BACKEND_TEST(checked, the_results_are_those_of_the_pivoted_factor)
     known_change_units(&known, 20, &random);
     Fixture fixture = indefinite(&known.matrix, backend);
     SDSSolver *solver = fixture.solver;
-    void *address = NULL;
-    ASSERT_OK(sds_get_param(solver, "outcome", SDS_POINTER, (void *)&address, 1));
     known_check(&fixture, &known);
     cr_assert_eq(get_integer(solver, "pivoted"), 1);
     cr_assert_geq(get_integer(solver, "pivoted_nnz"), known.matrix.n);
@@ -72,11 +90,7 @@ BACKEND_TEST(checked, the_results_are_those_of_the_pivoted_factor)
     cr_assert_float_eq(log_det, known.log_det, 1e-10);
     cr_assert_eq(negative, known.inertia.negative);
 
-    SDSOutcome outcome;
-    if (backend == SDS_BACKEND_CUDA)
-        device_copy(&outcome, address, sizeof outcome);
-    else
-        outcome = *(const SDSOutcome *)address;
+    const SDSOutcome outcome = outcome_of(&fixture);
     const SDSOutcome wanted = {.positive = known.inertia.positive,
                                .negative = negative,
                                .inertia_check = SDS_CONFIRMED,
@@ -122,6 +136,30 @@ BACKEND_TEST(checked, a_solve_pivots_if_the_fused_factor_misses_the_tolerance)
     ASSERT_FAILS(try_solve(&fixture, b, &x), SDS_ERROR_INACCURATE, "ir_tol is 1e-30");
     cr_assert_leq(matrix_backward_error(&matrix, x, b), 1e-14);
     fixture_destroy(&fixture);
+}
+
+/* The scans have several slices, and the zeros in x bring trials. */
+BACKEND_TEST(checked, the_bits_do_not_depend_on_the_workers)
+{
+    Random random = {12};
+    TestMatrix matrix = saddle_point(150, 380, &random);
+    double *x = random_integers(matrix.n, &random);
+    for (int32_t i = 0; i < matrix.n; i++)
+        x[i] *= random_below(&random, 2);
+    const double *b = product_of(&matrix, x);
+    Results first = {0};
+    for (int32_t workers = 1; workers <= 3; workers += 2) {
+        Fixture fixture = fixture_create(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+        set_integer(fixture.solver, backend == SDS_BACKEND_CPU ? "threads" : "max_blocks", workers);
+        set_integer(fixture.solver, "cpu_parallel_min_us", 0);
+        ASSERT_OK(sds_analyze(fixture.solver));
+        const Results results = fixture_results(&fixture, b);
+        first = workers == 1 ? results : first;
+        assert_same_bits(&fixture, results, first);
+        assert_not_pivoted(fixture.solver, "confirmed");
+        fixture_destroy(&fixture);
+    }
+    cr_assert_leq(relative_difference(first.x, x, matrix.n), 1e-12);
 }
 
 BACKEND_TEST(checked, wrong_signs_are_only_hints)

@@ -48,6 +48,17 @@ void assert_inertia(SDSSolver *solver, int64_t positive, int64_t negative, int64
               got.zero);
 }
 
+SDSOutcome outcome_of(const Fixture *fixture)
+{
+    void *address = NULL;
+    ASSERT_OK(sds_get_param(fixture->solver, "outcome", SDS_POINTER, (void *)&address, 1));
+    if (fixture->setup.backend == SDS_BACKEND_CPU)
+        return *(const SDSOutcome *)address;
+    SDSOutcome outcome;
+    device_copy(&outcome, address, sizeof outcome);
+    return outcome;
+}
+
 double solve_error(const Fixture *fixture, const TestMatrix *truth, Random *random)
 {
     const double *b = random_values(truth->n, random);

@@ -20,6 +20,9 @@ void weaken_fused_factor(SDSSolver *solver);
 
 void assert_inertia(SDSSolver *solver, int64_t positive, int64_t negative, int64_t zero);
 
+/* As the caller's kernels see it, in the back end's memory. */
+SDSOutcome outcome_of(const Fixture *fixture);
+
 /* Solves for a random right-hand side, and returns the backward error against `truth`. */
 double solve_error(const Fixture *fixture, const TestMatrix *truth, Random *random);
 

@@ -29,6 +29,7 @@ thread_local cudaStream_t capturing;
 thread_local cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 std::atomic<cudaStream_t> capturing_globally; /* the latest stream to begin, on any thread */
 thread_local int current_device;
+thread_local int64_t waits;
 std::atomic<int64_t> uses[DEVICES];
 
 cudaError_t check_device(int device)
@@ -85,6 +86,7 @@ cudaError_t enqueue_grid(cudaStream_t stream, const Grid &grid)
 cudaError_t refuse_during_capture()
 {
     count_use();
+    waits++;
     cudaStream_t stream = capturing_globally.load(std::memory_order_relaxed);
     return stream && capture_mode == cudaStreamCaptureModeGlobal ? spoil_capture(stream)
                                                                  : report_any_fault();
@@ -102,6 +104,11 @@ using emulator::report;
 int64_t emulator_device_uses(int device)
 {
     return uses[device];
+}
+
+int64_t emulator_waits(void)
+{
+    return waits;
 }
 
 cudaError_t cudaGetLastError(void)

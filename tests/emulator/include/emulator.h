@@ -37,6 +37,9 @@ int64_t emulator_allocations_live(void);
  * and waits that were made while `device` was current. */
 int64_t emulator_device_uses(int device);
 
+/* This thread's calls so far that wait for the device, as allocating and freeing also do. */
+int64_t emulator_waits(void);
+
 typedef enum { EMULATOR_OPERATIONS, EMULATOR_GATHERS, EMULATOR_COUNT_KINDS } EmulatorCount;
 
 /* Starts counting from zero. An fma counts as an operation, unless it merely adds; an mma counts as

@@ -16,7 +16,8 @@ typedef struct {
     /* Of the last factorization. */
     Dense factored;
     bool is_checked;
-    bool is_exact;   /* the matrix is dominant, and its factor checked or not perturbed */
+    bool may_pivot;  /* it was checked, without check_steps */
+    bool is_exact;   /* the matrix is dominant, and its factor may pivot or is not perturbed */
     bool is_current; /* the values have not changed since */
 } Series;
 
@@ -33,7 +34,7 @@ static bool has_stalled(const Series *series, SDSStatus status)
 
 static bool could_not_pivot(const Series *series, SDSStatus status)
 {
-    return status == SDS_ERROR_TOO_LARGE && series->is_checked && series->has_limit;
+    return status == SDS_ERROR_TOO_LARGE && series->may_pivot && series->has_limit;
 }
 
 /* The matrix that the library calls A: the values, delta_w and delta_c. */
@@ -92,16 +93,21 @@ static void analyze(Series *series)
 
 static void factorize(Series *series)
 {
+    if (rarely(&series->choices)) {
+        const int32_t steps = choose(&series->choices, 4);
+        REQUIRE(sds_set_param(series->solver, "check_steps", SDS_INT32, &steps, 1) == SDS_OK);
+    }
     const SDSStatus status = sds_factorize(series->solver);
     series->is_checked = setting(series->solver, "checked") != 0;
+    series->may_pivot = series->is_checked && setting(series->solver, "check_steps") == 0;
     REQUIRE(status == (series->has_analysis ? SDS_OK : SDS_ERROR_STATE) ||
-            could_not_pivot(series, status) || (series->is_checked && has_stalled(series, status)));
+            could_not_pivot(series, status) || (series->may_pivot && has_stalled(series, status)));
     series->has_factor = status == SDS_OK;
     series->is_current = true;
     read_shifted(series, &series->factored);
     series->is_exact = is_dominant(&series->factored, series->problem.structure) &&
-                       (series->is_checked || (setting(series->solver, "static_shift") == 0 &&
-                                               setting(series->solver, "pivot_epsilon") == 0));
+                       (series->may_pivot || (setting(series->solver, "static_shift") == 0 &&
+                                              setting(series->solver, "pivot_epsilon") == 0));
 }
 
 static void read_inertia(Series *series)
@@ -118,7 +124,7 @@ static void read_inertia(Series *series)
     const Dense *a = &series->factored;
     REQUIRE(inertia.positive + inertia.negative + inertia.zero == a->n);
     REQUIRE(info >= 0 && info <= a->n);
-    REQUIRE(info > 0 ? inertia.zero > 0 : inertia.zero == 0 || series->is_checked);
+    REQUIRE(info > 0 ? inertia.zero > 0 : inertia.zero == 0 || series->may_pivot);
     for (int32_t i = 0; i < a->n; i++)
         negative += a->at[i][i] < 0;
     REQUIRE(!series->is_exact || (info == 0 && inertia.negative == negative && inertia.zero == 0));
@@ -196,21 +202,33 @@ static double tolerance_in_force(const Series *series)
     return series->problem.matrix.value_type == SDS_FLOAT32 ? 1e-4 : 1e-10;
 }
 
+/* The emulator's memory is the host's. */
+static bool is_confirmed(const Series *series)
+{
+    const SDSOutcome *outcome = NULL;
+    REQUIRE(sds_get_param(series->solver, "outcome", SDS_POINTER, (void *)&outcome, 1) == SDS_OK);
+    return outcome->solve_check == SDS_CONFIRMED;
+}
+
 static void judge_solve(const Series *series, SDSStatus status, Columns x, Columns b, int32_t count)
 {
     const double ir_tol = tolerance_in_force(series);
     const bool refines = ir_tol > 0 || setting(series->solver, "ir_n_steps") > 0;
     const bool is_known = series->is_current || !refines;
+    const bool has_check_steps = series->is_checked && !series->may_pivot;
     if (!series->has_factor)
         REQUIRE(status == SDS_ERROR_STATE);
     else if (status == SDS_ERROR_FAILED_FACTOR)
         REQUIRE(!series->is_exact);
     else if (status == SDS_ERROR_INACCURATE)
-        REQUIRE(ir_tol > 0 && (ir_tol < rounding(series) || !series->is_exact || !is_known));
+        REQUIRE(has_check_steps ||
+                (ir_tol > 0 && (ir_tol < rounding(series) || !series->is_exact || !is_known)));
     else if (status == SDS_ERROR_SINGULAR)
-        REQUIRE(series->is_checked && !series->is_exact);
+        REQUIRE(series->may_pivot && !series->is_exact);
     else if (status != SDS_OK)
         REQUIRE(has_stalled(series, status) || could_not_pivot(series, status));
+    else if (series->is_checked && count > 0 && series->factored.n > 0 && !is_confirmed(series))
+        REQUIRE(has_check_steps && series->problem.matrix.value_memory == SDS_DEVICE);
     else if (is_known && series->is_exact && ir_tol == 0 && !series->may_stall)
         require_solution(&series->factored, x, b, count, rounding(series));
     else if (is_known && ir_tol > 0)

@@ -89,6 +89,7 @@ void set_any_parameter(SDSSolver *solver, Problem *problem, Choices *choices)
     array_destroy(values);
     keep_at_most(solver, "threads", 4);
     keep_at_most(solver, "ir_n_steps", 20);
+    keep_at_most(solver, "check_steps", 5);
 }
 
 void get_any_parameter(SDSSolver *solver, const Problem *problem, Choices *choices)
