@@ -132,7 +132,7 @@ typedef enum {
 typedef struct {
     int64_t info; /* as sds_get_info; -1 if the kernel stalled; -2 before any factorization */
     int64_t positive, negative, zero;
-    int64_t npivots;       /* pivots replaced under `pivot_epsilon` */
+    int64_t npivots;       /* pivots replaced under `pivot_epsilon`, or by the checks */
     int64_t inertia_check; /* an SDSCheck */
     int64_t solve_check;   /* SDS_CONFIRMED if every x of the last solve since then has passed */
 } SDSOutcome;
@@ -172,12 +172,13 @@ SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVector
  * Discards any earlier analysis and its factor, unless it fails. */
 SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
-/* Factor the current values; the two calls do the same work. A failed pivot still returns
- * SDS_OK: see sds_get_info.
+/* Factor the current values. A failed pivot still returns SDS_OK: see sds_get_info.
  *
- * Checked, they wait, and allocate within `memory_limit` if they must pivot.
- * Unchecked and with the default tuning, they allocate nothing. With device values they then only
- * enqueue work on `stream`, so keep the values unchanged until that work is done. */
+ * Checked, they wait, and allocate within `memory_limit` if they must pivot; under `check_steps`
+ * they do neither. The two differ only where they wait: the second then starts with the shift that
+ * has served the earlier matrices best. Unchecked and with the default tuning, they allocate
+ * nothing. With device values they then only enqueue work on `stream`, so keep the values unchanged
+ * until that work is done. */
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
 
@@ -189,7 +190,8 @@ SDS_API SDSStatus sds_update(SDSSolver *solver, const void *values);
  * failed factorization it returns SDS_ERROR_FAILED_FACTOR.
  *
  * With a checked factor it waits, and may factor again with pivoting, so leave the values as they
- * were. It returns SDS_OK only for an x that has passed the checks.
+ * were. It returns SDS_OK only for an x that has passed the checks. But under `check_steps`
+ * and with device data it only enqueues work, and the verdict is the SDSOutcome's `solve_check`.
  * Unchecked and with the default tuning, it allocates nothing. With device data it then only
  * enqueues work, unless `ir_tol` is set; and after a failed factorization whose `info` has not been
  * read, it returns SDS_OK and fills x with NaN. */

@@ -46,7 +46,7 @@ static SDSStatus factorize(const SDSSolver *solver, SDSPhase phase, bool capturi
     sds_policy_reset(solve);
     if (settings->checked) {
         sds_update_budget(solver, solver->analysis);
-        return sds_policy_factorize(solve, &(CheckRequest){settings->perturbation,
+        return sds_policy_factorize(solve, &(CheckRequest){settings->perturbation.static_shift > 0,
                                                            solver->structure == SDS_SPD,
                                                            phase == SDS_PHASE_REFACTORIZATION,
                                                            capturing, settings->check_steps});

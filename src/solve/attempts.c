@@ -6,9 +6,6 @@
  * is the safer, but over whole runs of Ipopt 1e-10 needs a quarter fewer fallbacks. */
 static const double double_shifts[ATTEMPT_COUNT] = {1e-10, 1e-8}, FLOAT_SHIFT = 3e-4;
 
-/* Beside a shift, a pivot can cancel to zero. It is then replaced by this share of the shift. */
-static const double LEAST_PIVOT = 1e-3;
-
 /* An attempt costs the steps of its inertia's test, or FAILED. While it is not made, its cost falls
  * by one with each matrix, down to FAIR. So it gets another turn if the other is slow. */
 enum { FAIR = 3, FAILED = 12 };
@@ -25,11 +22,9 @@ SDSStatus sds_attempts_add_arrays(SolveState *state)
     return sds_pool_settle(&state->pool, before, on->stream);
 }
 
-static double shift_of(const SolveState *state, const CheckRequest *request, Attempt attempt)
+static double shift_of(const SolveState *state, Attempt attempt)
 {
-    const double given = request->settings.static_shift;
-    const bool is_float = state->matrix->on->value_type == SDS_FLOAT32;
-    return given > 0 ? given : is_float ? FLOAT_SHIFT : double_shifts[attempt];
+    return state->matrix->on->value_type == SDS_FLOAT32 ? FLOAT_SHIFT : double_shifts[attempt];
 }
 
 static SDSStatus try_fused(SolveState *state, const CheckRequest *request, FactorJob job,
@@ -37,19 +32,14 @@ static SDSStatus try_fused(SolveState *state, const CheckRequest *request, Facto
 {
     Checks *checks = &state->checks;
     const Executor *on = state->matrix->on;
-    const double shift = shift_of(state, request, attempt);
-    const double small = shift_of(state, request, SHIFT_SMALL);
+    const double small = shift_of(state, SHIFT_SMALL);
     const double bound = request->must_be_positive ? -1 : attempt == SHIFT_SMALL ? small : 0;
     Refinement refinement = refinement_for(state);
     refinement.a = view_of(state->matrix);
     refinement.never_waits = checks->fixed_steps > 0 && refinement.on->device;
     WearJob test = sds_inertia_job(&refinement, checks->wear);
     test.shifts = (ShiftJob){bound, small, checks->diagonal_sign, checks->code};
-    test.unshifted = test.shifted = request->settings;
-    test.unshifted.static_shift = 0;
-    test.shifted.static_shift = shift;
-    if (test.shifted.pivot_epsilon == 0)
-        test.shifted.pivot_epsilon = LEAST_PIVOT * shift;
+    test.shift = shift_of(state, attempt);
     if (checks->fixed_steps > 0)
         test.most_steps = checks->fixed_steps;
     job.perturbation = test.perturbation = checks->perturbation;
@@ -74,8 +64,9 @@ static SDSStatus try_fused(SolveState *state, const CheckRequest *request, Facto
 static bool is_worth_trying(const SolveState *state, const CheckRequest *request, Attempt other)
 {
     const Wear *first = &state->checks.test;
-    const bool differs = other == SHIFT_ZEROS || shift_of(state, request, SHIFT_ZEROS) !=
-                                                     shift_of(state, request, SHIFT_SMALL);
+    const bool differs =
+        other == SHIFT_ZEROS ||
+        (!request->sets_shift && shift_of(state, SHIFT_ZEROS) != shift_of(state, SHIFT_SMALL));
     return !request->must_be_positive && (first->has_small || (first->is_shifted && differs));
 }
 

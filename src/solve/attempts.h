@@ -7,7 +7,7 @@
 SDSStatus sds_attempts_add_arrays(SolveState *state);
 
 typedef struct {
-    Perturbation settings;
+    bool sets_shift;       /* the caller does, so both attempts have that one */
     bool must_be_positive; /* so a failed pivot is final */
     bool remembers;        /* it starts with the shift that has served the earlier matrices best */
     bool capturing;

@@ -25,6 +25,9 @@
  * number. Over this rate, a few hundred roundings could make the matrix singular. */
 #define BORDERLINE_RATE 2e-3
 
+/* Beside a shift, a pivot can cancel to zero. It is then replaced by this share of the shift. */
+#define LEAST_PIVOT 1e-3
+
 struct Wear {
     Due due;
     bool is_shifted, has_small; /* in some row, as ShiftedRow has it */
@@ -47,10 +50,29 @@ struct WearJob {
 
     /* The rest is for the fused factor, which is made between the first scans and the first sweeps.
      * Otherwise it is all zero. */
-    ShiftJob shifts;
-    Perturbation shifted, unshifted; /* if some row gets the shift, and if none does */
-    Perturbation *perturbation;      /* out: one of those */
+    ShiftJob shifts; /* with the bounds that hold unless the caller sets a static_shift */
+    double shift;    /* the same */
+    Perturbation *perturbation; /* out: for the factorization */
 };
+
+/* The caller's settings are read only here, since they can change between the replays of a graph.
+ */
+SDS_ANYWHERE ShiftJob shift_job(const WearJob *job)
+{
+    const double given = job->a.shifts->static_shift;
+    ShiftJob shifts = job->shifts;
+    shifts.small = given > 0 ? given : shifts.small;
+    shifts.bound = shifts.bound > 0 ? shifts.small : shifts.bound;
+    return shifts;
+}
+
+SDS_ANYWHERE Perturbation perturbation_for(const WearJob *job, bool is_shifted)
+{
+    Perturbation p = *job->a.shifts;
+    p.static_shift = !is_shifted ? 0 : p.static_shift > 0 ? p.static_shift : job->shift;
+    p.pivot_epsilon = p.pivot_epsilon > 0 ? p.pivot_epsilon : LEAST_PIVOT * p.static_shift;
+    return p;
+}
 
 SDS_ANYWHERE bool is_definite(SDSOutcome outcome)
 {
@@ -106,7 +128,7 @@ SDS_ANYWHERE void advance_wear(const WearJob *job, Wear *wear, const Sums *sums)
     if (wear->due == SCAN_DRAW && job->perturbation) {
         wear->is_shifted = sums->of[SUM_SHIFTED] > 0;
         wear->has_small = sums->of[SUM_SMALL] > 0;
-        *job->perturbation = wear->is_shifted ? job->shifted : job->unshifted;
+        *job->perturbation = perturbation_for(job, wear->is_shifted);
     }
     wear->due = wear->due == SCAN_DRAW       ? SCAN_MULTIPLY
                 : wear->due == SCAN_MULTIPLY ? DUE_SWEEPS

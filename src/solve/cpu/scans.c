@@ -37,12 +37,13 @@ static void choose_rows(const WearJob *job, SliceWindow window, Tally *tally)
 {
     const real *scale = job->scale;
     const bool is_shifted = has_deltas(&job->a);
+    const ShiftJob shifts = shift_job(job);
     int32_t counts[SMALL_UNSHIFTED + 1] = {0};
     for (const Slice *slice = window.slices; slice < window.end; slice++) {
         for (int lane = 0; lane < (slice->is_long ? 1 : WIDTH); lane++) {
             const int32_t row = window.column[lane];
             const double diagonal = window.value[lane] + (is_shifted ? row_shift(&job->a, row) : 0);
-            counts[choose_row(&job->shifts, row, diagonal, scale[row])] = 1;
+            counts[choose_row(&shifts, row, diagonal, scale[row])] = 1;
         }
         window.column += (int64_t)slice->steps * WIDTH;
         window.value += (int64_t)slice->steps * WIDTH;

@@ -60,8 +60,9 @@ DEVICE void scan_row(const WearJob &job, const Wear &wear, int64_t row, bool is_
     if (!job.shifts.code)
         return;
     const auto own = static_cast<int32_t>(row);
+    const ShiftJob shifts = shift_job(&job);
     const ShiftedRow shifted =
-        choose_row(&job.shifts, own, diagonal_of(&job.a, sizeof(Real), own), scale);
+        choose_row(&shifts, own, diagonal_of(&job.a, sizeof(Real), own), scale);
     sums.of[SUM_SHIFTED] += shifted == SHIFTED;
     sums.of[SUM_SMALL] += shifted == SMALL_UNSHIFTED;
 }
