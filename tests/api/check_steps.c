@@ -98,6 +98,23 @@ Test(check_steps, what_is_confirmed_is_right)
     cr_assert_gt(confirmed, ROUNDS / 4);
 }
 
+BACKEND_TEST(check_steps, the_size_of_b_does_not_change_the_verdict)
+{
+    Random random = {4};
+    TestMatrix matrix = saddle_point(3, 8, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    set_integer(fixture.solver, "check_steps", 3);
+    fixture_factorize(&fixture);
+    for (int32_t power = -600; power <= 600; power += 600) {
+        double *b = random_values(matrix.n, &random);
+        for (int32_t i = 0; i < matrix.n; i++)
+            b[i] = ldexp(b[i], power);
+        const double *x = assert_verdict(&fixture, b, SDS_CONFIRMED);
+        cr_assert_leq(matrix_backward_error(&matrix, x, b), 1e-14);
+    }
+    fixture_destroy(&fixture);
+}
+
 BACKEND_TEST(check_steps, without_them_solve_check_follows_the_status)
 {
     const struct {

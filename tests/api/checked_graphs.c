@@ -100,6 +100,37 @@ CUDA_TEST(checked_graphs, each_replay_has_its_own_verdicts)
     }
 }
 
+CUDA_TEST(checked_graphs, any_column_that_fails_leaves_the_solve_unchecked)
+{
+    Loop *loop = loop_create(backend, SDS_FLOAT64, 5);
+    void *graph = capture_step(loop);
+    const int64_t failing[] = {0, 4, 1};
+    for (int32_t k = 0; k < COUNT_OF(failing); k++) {
+        double *b = draw_b(loop);
+        b[failing[k] * N] = NAN;
+        const SDSOutcome outcome = replay_for(loop, graph, &loop->matrix, b);
+        cr_assert(outcome.inertia_check == SDS_CONFIRMED && outcome.solve_check == SDS_UNCHECKED);
+        cr_assert_eq(get_real(loop->solver, "backward_error"), INFINITY);
+    }
+    assert_replay(loop, graph, SDS_CONFIRMED);
+    loop_destroy(loop, graph);
+}
+
+CUDA_TEST(checked_graphs, a_replay_sees_new_deltas)
+{
+    Loop *loop = loop_create(backend, SDS_FLOAT64, 1);
+    void *graph = capture_step(loop);
+    const double deltas[] = {1e-4, 8, 0};
+    for (int32_t k = 0; k < COUNT_OF(deltas); k++) {
+        const TestMatrix truth = matrix_copy(&loop->matrix);
+        for (int32_t i = DUALS; i < N; i++)
+            truth.values[i] += deltas[k];
+        set_real(loop->solver, "delta_w", deltas[k]);
+        cr_assert_eq(replay_for(loop, graph, &truth, draw_b(loop)).solve_check, SDS_CONFIRMED);
+    }
+    loop_destroy(loop, graph);
+}
+
 CUDA_TEST(checked_graphs, checks_that_may_pivot_never_meet_a_graph)
 {
     Loop *loop = loop_create(backend, SDS_FLOAT64, 1);
@@ -143,6 +174,21 @@ CUDA_TEST(checked_graphs, checked_and_unchecked_ones_take_turns)
         assert_replay(loop, checked, SDS_CONFIRMED);
         assert_replay(loop, unchecked, SDS_UNCHECKED);
     }
+    graph_destroy(checked);
+    loop_destroy(loop, unchecked);
+}
+
+CUDA_TEST(checked_graphs, an_unchecked_solve_does_not_inherit_a_verdict)
+{
+    Loop *loop = loop_create(backend, SDS_FLOAT64, 1);
+    void *checked = capture_step(loop);
+    stop_checking(loop);
+    capture_begin(loop->stream);
+    ASSERT_OK(solve(loop));
+    void *unchecked = capture_end(loop->stream);
+    assert_replay(loop, checked, SDS_CONFIRMED);
+    cr_assert_eq(replay_for(loop, unchecked, &loop->matrix, draw_b(loop)).solve_check,
+                 SDS_UNCHECKED);
     graph_destroy(checked);
     loop_destroy(loop, unchecked);
 }

@@ -117,3 +117,21 @@ BACKEND_TEST(columns, those_that_have_passed_keep_their_bits_when_another_pivots
     assert_as_alone(&fixture, b, alone, COUNT_OF(turns), true);
     fixture_destroy(&fixture);
 }
+
+BACKEND_TEST(columns, the_error_counts_one_that_took_no_step)
+{
+    Random random = {3};
+    TestMatrix matrix = graded_matrix(&random);
+    double *b = graded_columns((Grade[]){STEADY, QUICK}, 2, &random);
+    for (int32_t i = 0; i < matrix.n; i++) /* Its dual unknowns, which the shift meets, are tiny. */
+        b[matrix.n + i] = matrix.signs[i] < 0 ? 0x1p-24 : 1;
+    memcpy(b + matrix.n, product_of(&matrix, b + matrix.n), matrix.n * sizeof *b);
+    Fixture fixture = graded_fixture(&matrix, (Setup){backend, .structure = SDS_SYMMETRIC});
+    set_integer(fixture.solver, "ir_n_steps", 30);
+    set_real(fixture.solver, "ir_tol", 1e-8);
+    fixture_factorize(&fixture);
+    const Solved alone[] = {solve_alone(&fixture, b), solve_alone(&fixture, b + matrix.n)};
+    cr_assert(alone[0].steps > 0 && alone[1].steps == 0 && alone[0].error < alone[1].error);
+    assert_as_alone(&fixture, b, alone, 2, false);
+    fixture_destroy(&fixture);
+}

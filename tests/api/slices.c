@@ -148,3 +148,19 @@ Test(slices, the_scaling_reaches_every_row)
         fixture_destroy(&fixture);
     }
 }
+
+BACKEND_TEST(slices, a_product_with_other_values_does_not_mislead_a_checked_solve)
+{
+    Random random = {4};
+    TestMatrix matrix = ragged(7, &random);
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    Buffer y = buffer_create(memory_of(backend), SDS_FLOAT64, NULL, matrix.n);
+    fixture_factorize(&fixture);
+    buffer_write(&fixture.values, random_integers(matrix.nnz, &random));
+    ASSERT_OK(sds_multiply(fixture.solver, y.data, 1, fixture.values.data, 1, 0, 0));
+    buffer_write(&fixture.values, matrix.values);
+    const double error = solve_error(&fixture, &matrix, &random);
+    cr_assert_leq(error, 1e-14, "the error is %g", error);
+    buffer_destroy(&y);
+    fixture_destroy(&fixture);
+}
