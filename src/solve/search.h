@@ -299,7 +299,7 @@ SDS_ANYWHERE void publish_search(const SearchJob *job, Search *s)
 /* One thread calls this after each scan. */
 SDS_ANYWHERE void advance_search(const SearchJob *job, Search *s, const Sums *sums)
 {
-    if (job->is_first && s->steps == 0) {
+    if (job->is_first && s->due == SCAN_RESIDUAL && s->steps == 0) {
         *job->worst_error = 0;
         job->record->outcome.solve_check = SDS_CONFIRMED;
     }

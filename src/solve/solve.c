@@ -113,6 +113,9 @@ static SDSStatus solve_and_refine(Call *call, const SDSVectors *v)
 {
     const Executor *on = call->state->matrix->on;
     if (!is_checked(call->state) && !refines(call->accuracy)) {
+        int64_t *check = &call->state->fused->record->outcome.solve_check;
+        if (call->state->checks.wear) /* A graph may have confirmed another x. */
+            SDS_TRY(on->space->clear(check, sizeof *check, on->stream));
         SDS_TRY(sds_factor_solve(call->state->factor, v, NULL));
         return lap(on, PART_KERNELS);
     }
@@ -235,6 +238,8 @@ SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *v, dou
     const Executor *on = state->matrix->on;
     if (v->count > 0)
         sds_matrix_fill_slices(state->matrix);
+    if (is_checked(state)) /* The copies may no longer hold the factored values. */
+        state->matrix->is_loaded = false;
     for (int64_t k = 0; k < v->count; k++)
         SDS_TRY(multiply_column(state, column_of(on, v->x, v->ldx, k), alpha,
                                 column_of(on, v->b, v->ldb, k)));

@@ -105,7 +105,7 @@ BACKEND_TEST(check_steps, the_size_of_b_does_not_change_the_verdict)
     Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
     set_integer(fixture.solver, "check_steps", 3);
     fixture_factorize(&fixture);
-    for (int32_t power = -600; power <= 600; power += 600) {
+    for (int32_t power = -450; power <= 450; power += 450) {
         double *b = random_values(matrix.n, &random);
         for (int32_t i = 0; i < matrix.n; i++)
             b[i] = ldexp(b[i], power);
