@@ -174,11 +174,11 @@ SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
 /* Factor the current values. A failed pivot still returns SDS_OK: see sds_get_info.
  *
- * Checked, they wait, and allocate within `memory_limit` if they must pivot; under `check_steps`
- * they do neither. The two differ only where they wait: the second then starts with the shift that
- * has served the earlier matrices best. Unchecked and with the default tuning, they allocate
- * nothing. With device values they then only enqueue work on `stream`, so keep the values unchanged
- * until that work is done. */
+ * Checked, they wait, and allocate within `memory_limit` if they must pivot. Only then do the two
+ * differ: the second starts with what has worked for the earlier matrices.
+ *
+ * Unchecked or under `check_steps`, and with the default tuning, they allocate nothing. With device
+ * values they then only enqueue work on `stream`, so keep the values unchanged until it is done. */
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
 

@@ -28,9 +28,9 @@ static double find_image(const HostMatrix *a, const double *direction, double *i
 {
     double product = 0;
     for (int32_t row = 0; row < a->n; row++) {
-        double sum = 0;
+        double sum = direction[row] * (double)(a->start[row + 1] - a->start[row]);
         for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
-            sum += direction[row] + direction[a->column[k]];
+            sum += direction[a->column[k]];
         image[row] = sum;
         product += sum * direction[row];
     }

@@ -10,10 +10,8 @@
 /* Distances of columns. A search that fails has seen only columns that no other can use. */
 enum { UNSEEN = INT32_MAX, DEAD = -1 };
 
-/* Equal distances go by age, which keeps the paths short. */
 typedef struct {
     int32_t distance, column;
-    int64_t age;
 } Candidate;
 
 typedef struct {
@@ -27,17 +25,19 @@ typedef struct {
     int32_t seen_count;
     int32_t free_column; /* the nearest that is unmatched */
     Candidate *heap;
-    int64_t heap_size, pushes;
+    int64_t heap_size;
+    int32_t *nearest; /* a queue beside the heap, of the columns as near as the current one */
+    int32_t nearest_end;
 } Matching;
 
 static bool precedes(Candidate a, Candidate b)
 {
-    return a.distance != b.distance ? a.distance < b.distance : a.age < b.age;
+    return a.distance < b.distance;
 }
 
 static void push(Matching *m, int32_t column)
 {
-    const Candidate added = {m->distance[column], column, m->pushes++};
+    const Candidate added = {m->distance[column], column};
     int64_t at = m->heap_size++;
     for (; at > 0 && precedes(added, m->heap[(at - 1) / 2]); at = (at - 1) / 2)
         m->heap[at] = m->heap[(at - 1) / 2];
@@ -102,6 +102,8 @@ static void scan_row(Matching *m, int32_t row, int32_t row_distance)
         m->reached_from[column] = row;
         if (m->row_of[column] == NO_INDEX)
             m->free_column = column;
+        else if (distance == row_distance)
+            m->nearest[m->nearest_end++] = column;
         else
             push(m, column);
     }
@@ -133,16 +135,37 @@ static void match_row(Matching *m, int32_t root)
     m->seen_count = 0;
     m->heap_size = 0;
     m->free_column = NO_INDEX;
+    m->nearest_end = 0;
     scan_row(m, root, 0);
-    while (m->heap_size > 0 && m->heap[0].distance < shortest_path(m)) {
-        const Candidate next = pop(m);
-        if (next.distance == m->distance[next.column])
-            scan_row(m, m->row_of[next.column], next.distance);
+    for (int32_t next = 0; next < m->nearest_end || m->heap_size > 0;) {
+        const bool is_queued = next < m->nearest_end;
+        const int32_t queued = is_queued ? m->nearest[next++] : NO_INDEX;
+        const Candidate nearest = is_queued ? (Candidate){m->distance[queued], queued} : pop(m);
+        if (nearest.distance >= shortest_path(m))
+            break;
+        if (nearest.distance == m->distance[nearest.column])
+            scan_row(m, m->row_of[nearest.column], nearest.distance);
     }
     if (m->free_column != NO_INDEX)
         augment(m, root);
     for (int32_t k = 0; k < m->seen_count; k++)
         m->distance[m->seen[k]] = m->free_column == NO_INDEX ? DEAD : UNSEEN;
+}
+
+/* Gives the row its power, and a free column without slack if there is one. */
+static void match_greedily(Matching *m, int32_t row)
+{
+    const HostMatrix *a = m->a;
+    m->row_power[row] = -reach_of(m, row);
+    for (int64_t k = a->start[row + 1] - 1; k >= a->start[row]; k--) {
+        const int32_t column = a->column[k];
+        if (m->row_of[column] == NO_INDEX &&
+            m->exponent[k] + m->row_power[row] + m->column_power[column] == 0) {
+            m->column_of[row] = column;
+            m->row_of[column] = row;
+            return;
+        }
+    }
 }
 
 /* By symmetry, the mean of a row's and its column's powers leaves no slack negative. The last
@@ -151,16 +174,18 @@ static SDSStatus find_powers(Matching *m, Pool *scratch)
 {
     const HostMatrix *a = m->a;
     for (int64_t k = 0; k < a->start[a->n]; k++)
-        m->exponent[k] = (int16_t)ilogb(a->value[k]);
+        m->exponent[k] =
+            (int16_t)(isnormal(a->value[k]) ? exponent_of(a->value[k]) : ilogb(a->value[k]));
     SDS_TRY(sds_fit_powers(a, m->exponent, scratch, m->column_power));
     fill_indices(m->column_of, a->n, NO_INDEX);
     fill_indices(m->row_of, a->n, NO_INDEX);
     fill_indices(m->distance, a->n, UNSEEN);
     equilibrate(m);
     for (int32_t row = 0; row < a->n; row++)
-        m->row_power[row] = -reach_of(m, row);
+        match_greedily(m, row);
     for (int32_t row = 0; row < a->n; row++)
-        match_row(m, row);
+        if (m->column_of[row] == NO_INDEX)
+            match_row(m, row);
     for (int32_t row = 0; row < a->n; row++)
         m->column_power[row] = (int32_t)floor((m->row_power[row] + m->column_power[row]) / 2.0);
     equilibrate(m);
@@ -185,7 +210,7 @@ SDSStatus sds_scale_by_matching(HostMatrix *a, int32_t limit, Pool *pool)
     m.exponent = POOL_ARRAY(&scratch, int16_t, a->start[a->n]);
     m.heap = POOL_ARRAY(&scratch, Candidate, a->start[a->n]);
     int32_t **const vectors[] = {&m.row_power, &m.column_power, &m.column_of, &m.row_of,
-                                 &m.distance,  &m.reached_from, &m.seen};
+                                 &m.distance,  &m.reached_from, &m.seen,      &m.nearest};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
         *vectors[k] = POOL_ARRAY(&scratch, int32_t, a->n);
     const SDSStatus status = scratch.status != SDS_OK ? scratch.status : find_powers(&m, &scratch);

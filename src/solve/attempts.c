@@ -10,6 +10,12 @@ static const double double_shifts[ATTEMPT_COUNT] = {1e-10, 1e-8}, FLOAT_SHIFT = 
  * by one with each matrix, down to FAIR. So it gets another turn if the other is slow. */
 enum { FAIR = 3, FAILED = 12 };
 
+/* After this many matrices in a row have had to pivot, only one in so many gets the attempts. Not
+ * on a device, where they cost little beside pivoting. */
+enum { PATIENCE = 4 };
+
+static const History fresh_history = {.cost = {FAIR, FAIR}};
+
 SDSStatus sds_attempts_add_arrays(SolveState *state)
 {
     const Executor *on = state->matrix->on;
@@ -17,7 +23,7 @@ SDSStatus sds_attempts_add_arrays(SolveState *state)
     state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
     state->checks.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n);
     state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.cost[SHIFT_ZEROS] = state->checks.cost[SHIFT_SMALL] = FAIR;
+    state->checks.history = fresh_history;
     state->checks.wear = POOL_ARRAY(&state->pool, Wear, 1);
     return sds_pool_settle(&state->pool, before, on->stream);
 }
@@ -54,7 +60,7 @@ static SDSStatus try_fused(SolveState *state, const CheckRequest *request, Facto
     SDS_TRY(sds_inertia_finish(&refinement, &test, &checks->test));
     SDS_TRY(lap(on, PART_CHECKS));
     checks->outcome = checks->test.record.outcome;
-    checks->cost[attempt] = checks->test.rate < INFINITY ? checks->test.steps : FAILED;
+    checks->history.cost[attempt] = checks->test.rate < INFINITY ? checks->test.steps : FAILED;
     if (checks->fixed_steps > 0 || checks->outcome.inertia_check != SDS_UNCHECKED)
         return SDS_OK;
     return sds_factor_outcome(state->fused, "the factorization", &checks->outcome);
@@ -70,21 +76,34 @@ static bool is_worth_trying(const SolveState *state, const CheckRequest *request
     return !request->must_be_positive && (first->has_small || (first->is_shifted && differs));
 }
 
-SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request)
+static SDSStatus try_both(SolveState *state, const CheckRequest *request, FactorJob job)
 {
-    Checks *checks = &state->checks;
-    int64_t *cost = checks->cost;
-    if (!request->remembers || request->fixed_steps > 0)
-        cost[SHIFT_ZEROS] = cost[SHIFT_SMALL] = FAIR;
+    int64_t *cost = state->checks.history.cost;
     const Attempt first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
     const Attempt other = first == SHIFT_SMALL ? SHIFT_ZEROS : SHIFT_SMALL;
     cost[other] = greater(cost[other] - 1, FAIR);
-
-    FactorJob job;
-    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
     SDS_TRY(try_fused(state, request, job, first));
-    if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
+    if (!can_pivot(state) || state->checks.outcome.inertia_check != SDS_UNCHECKED ||
         !is_worth_trying(state, request, other))
         return SDS_OK;
     return try_fused(state, request, job, other);
+}
+
+SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request)
+{
+    Checks *checks = &state->checks;
+    History *history = &checks->history;
+    if (!request->remembers || request->fixed_steps > 0 || request->must_be_positive)
+        *history = fresh_history;
+    FactorJob job;
+    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
+    if (state->matrix->on->device || history->failures < PATIENCE ||
+        history->failures % PATIENCE == PATIENCE - 1) {
+        SDS_TRY(try_both(state, request, job));
+    } else { /* The pivoted factor needs only the caller's shifts from the record. */
+        *state->fused->record = (FactorRecord){.applied = *state->matrix->shifts};
+        checks->outcome = (SDSOutcome){0};
+    }
+    history->failures = checks->outcome.inertia_check == SDS_UNCHECKED ? history->failures + 1 : 0;
+    return SDS_OK;
 }

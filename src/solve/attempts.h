@@ -9,11 +9,11 @@ SDSStatus sds_attempts_add_arrays(SolveState *state);
 typedef struct {
     bool sets_shift;       /* the caller does, so both attempts have that one */
     bool must_be_positive; /* so a failed pivot is final */
-    bool remembers;        /* it starts with the shift that has served the earlier matrices best */
+    bool remembers;        /* it starts with what has served the earlier matrices best */
     bool capturing;
     int64_t fixed_steps; /* as check_steps */
 } CheckRequest;
 
-/* Scales, shifts and factors, at most twice, until the inertia passes its test. Unless the checks
+/* Scales, shifts and factors, up to twice, until the inertia passes its test. Unless the checks
  * have fixed steps, state->checks has the outcome. */
 SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request);

@@ -62,17 +62,17 @@ SDS_ANYWHERE int64_t terms_in(const MatrixView *a, size_t value_bytes, int32_t r
     return count;
 }
 
-SDS_ANYWHERE bool comes_first(const MatrixView *a, size_t value_bytes, int32_t row, int32_t other)
+SDS_ANYWHERE bool comes_first(int64_t terms, int32_t row, int64_t other_terms, int32_t other)
 {
-    const int64_t more = terms_in(a, value_bytes, row) - terms_in(a, value_bytes, other);
-    return more < 0 || (more == 0 && row < other);
+    return terms < other_terms || (terms == other_terms && row < other);
 }
 
 /* What it costs a row over the bound to move unknown j by `change`: the number of such rows that
  * hold j, plus the error that the others get. It is infinite if that error is over `allowed`, or if
  * j belongs to another row. It belongs to the shortest, so no two rows write it. */
 SDS_ANYWHERE double cost_of_moving(const MatrixView *a, size_t value_bytes, const NoiseJob *job,
-                                   int32_t row, int32_t j, double change, double allowed)
+                                   int32_t row, int64_t terms, int32_t j, double change,
+                                   double allowed)
 {
     const Rows *rows = &a->rows;
     if (row_length(rows, j) > MOST_NEIGHBOURS)
@@ -86,7 +86,7 @@ SDS_ANYWHERE double cost_of_moving(const MatrixView *a, size_t value_bytes, cons
         if (!is_over_bound(job, value_bytes, other))
             harm =
                 larger(harm, fabs(entry * change) / typed_value(job->row_size, value_bytes, other));
-        else if (comes_first(a, value_bytes, other, row))
+        else if (comes_first(terms_in(a, value_bytes, other), other, terms, row))
             return INFINITY;
         else
             sharers++;
@@ -104,13 +104,14 @@ SDS_ANYWHERE int32_t solve_row(const MatrixView *a, size_t value_bytes, const No
         return -1;
     const double residual = typed_value(job->residual, value_bytes, row);
     const double error = fabs(residual) / typed_value(job->row_size, value_bytes, row);
+    const int64_t terms = terms_in(a, value_bytes, row);
     int64_t chosen = -1;
     double least = INFINITY;
     for (int64_t slot = rows->start[row]; slot < rows->start[row + 1]; slot++) {
         const double entry = entry_at(a, value_bytes, row, slot);
         const double cost =
             entry == 0 ? INFINITY
-                       : cost_of_moving(a, value_bytes, job, row, rows->column[slot],
+                       : cost_of_moving(a, value_bytes, job, row, terms, rows->column[slot],
                                         residual / entry, larger(job->bound, PASSED_ON * error));
         chosen = cost < least ? slot : chosen;
         least = fmin(least, cost);

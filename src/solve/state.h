@@ -9,11 +9,17 @@
  */
 typedef enum { SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
 
+/* All that earlier matrices leave; attempts.c has the rules. */
+typedef struct {
+    int64_t cost[ATTEMPT_COUNT];
+    int64_t failures; /* the latest matrices in a row on which no attempt has passed */
+} History;
+
 /* What a checked factorization did, and its arrays in the back end's memory. */
 typedef struct {
-    bool is_on;                  /* for the last factorization */
-    int64_t fixed_steps;         /* its check_steps. If that is not 0, the host knows no more. */
-    int64_t cost[ATTEMPT_COUNT]; /* the one thing that an earlier matrix leaves */
+    bool is_on;          /* for the last factorization */
+    int64_t fixed_steps; /* its check_steps. If that is not 0, the host knows no more. */
+    History history;
     SDSOutcome outcome;
     Wear test;         /* of the fused factor */
     double most_share; /* of b, that a residual of the pivoted factor must be under */
