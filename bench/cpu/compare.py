@@ -48,6 +48,7 @@ class Runner:
 
     def __init__(self, command: list[str | Path], result: Result) -> None:
         self.result = result
+        self.is_checked = "indefinite" in command
         self.refactorizations: list[float] = []
         self.solves: list[float] = []
         threads = str(result.threads)
@@ -97,7 +98,8 @@ class Runner:
         result.solve = statistics.median(self.solves)
         result.backward_error = max(result.backward_error, reply["backward_error"])
         result.residual, result.negative = reply.get("residual", 0), reply.get("negative")
-        if result.solver == SDS and not reply["bits_repeat"]:
+        # A checked refactorization may change its shift, by what it has learned.
+        if result.solver == SDS and not (self.is_checked or reply["bits_repeat"]):
             raise SolverError(result, "gave two different solutions of one system")
 
 

@@ -78,8 +78,11 @@ static bool is_worth_trying(const SolveState *state, const CheckRequest *request
 
 static SDSStatus try_both(SolveState *state, const CheckRequest *request, FactorJob job)
 {
-    int64_t *cost = state->checks.history.cost;
-    const Attempt first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
+    History *history = &state->checks.history;
+    int64_t *cost = history->cost;
+    if (cost[SHIFT_SMALL] != cost[SHIFT_ZEROS])
+        history->first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
+    const Attempt first = history->first;
     const Attempt other = first == SHIFT_SMALL ? SHIFT_ZEROS : SHIFT_SMALL;
     cost[other] = greater(cost[other] - 1, FAIR);
     SDS_TRY(try_fused(state, request, job, first));

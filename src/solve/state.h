@@ -11,6 +11,7 @@ typedef enum { SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
 
 /* All that earlier matrices leave; attempts.c has the rules. */
 typedef struct {
+    Attempt first; /* for the last matrix */
     int64_t cost[ATTEMPT_COUNT];
     int64_t failures; /* the latest matrices in a row on which no attempt has passed */
 } History;
