@@ -13,7 +13,7 @@ foreach isa, isa_arguments : cpu_instruction_sets
     variant = isa + '_' + type
     counting_kernels += static_library(
       'counting_' + variant, cpu_kernel_sources,
-      c_args: isa_arguments + ['-DREAL=' + type, '-DVARIANT=' + variant],
+      c_args: isa_arguments + ['-fopenmp-simd', '-DREAL=' + type, '-DVARIANT=' + variant],
       override_options: ['optimization=0'], include_directories: emulated_includes,
       build_by_default: runs_counts)
   endforeach
