@@ -83,7 +83,7 @@ typedef struct {
     const void *rows;    /* CSR: n + 1 offsets. Otherwise nnz row indices. Copied. */
     const void *columns; /* CSC: n + 1 offsets. Otherwise nnz column indices. Copied. */
     const void *values;  /* nnz values. Not copied: read by each factorization, and by a
-                            checked or refined solve.
+                            refined solve; a checked one may.
                             May be NULL until sds_update. */
     SDSFormat format;
     SDSView view;
@@ -134,7 +134,7 @@ typedef struct {
     int64_t positive, negative, zero;
     int64_t npivots;       /* pivots replaced under `pivot_epsilon`, or by the checks */
     int64_t inertia_check; /* an SDSCheck */
-    int64_t solve_check;   /* SDS_CONFIRMED if every x of the last solve since then has passed */
+    int64_t solve_check;   /* SDS_CONFIRMED if every x of the last solve to run has passed */
 } SDSOutcome;
 
 /* Where a solver gets its device memory. `allocate` returns memory that is aligned to 256 bytes and

@@ -6,8 +6,8 @@
 #include "prediction.h"
 #include "report.h"
 
-/* The backward error that a checked solve always promises. Ipopt refines further by itself. */
-static const double TOLERANCE = 1e-10;
+/* Of the backward error. Ipopt refines further by itself, so the library's own aim is wasted. */
+static const double TOLERANCE = 1e-11;
 
 static SDSStatus create_solver(const Triangle *pattern, SDSBackend backend, SDSSolver **solver)
 {

@@ -52,6 +52,10 @@ static bool take_backend(const char *name, const char *value, void *backend)
 
 static bool take_parameter(const char *name, const char *value, void *solver)
 {
+    if (strcmp(name, "check_steps") == 0) {
+        report(VARIABLE ": check_steps is not for Ipopt, which needs every inertia checked");
+        return false;
+    }
     if (strcmp(name, "backend") == 0 || sds_set_param(solver, name, SDS_TEXT, value, 0) == SDS_OK)
         return true;
     report(VARIABLE ": %s", sds_error_message());

@@ -46,10 +46,12 @@ static SDSStatus factorize(const SDSSolver *solver, SDSPhase phase, bool capturi
     sds_policy_reset(solve);
     if (settings->checked) {
         sds_update_budget(solver, solver->analysis);
-        return sds_policy_factorize(solve, &(CheckRequest){settings->perturbation.static_shift > 0,
-                                                           solver->structure == SDS_SPD,
-                                                           phase == SDS_PHASE_REFACTORIZATION,
-                                                           capturing, settings->check_steps});
+        const CheckRequest request = {.sets_shift = settings->perturbation.static_shift > 0,
+                                      .must_be_positive = solver->structure == SDS_SPD,
+                                      .remembers = phase == SDS_PHASE_REFACTORIZATION,
+                                      .capturing = capturing,
+                                      .fixed_steps = settings->check_steps};
+        return sds_policy_factorize(solve, &request);
     }
     FactorJob job;
     SDS_TRY(sds_factor_prepare(solve->fused, solve->matrix, settings->scaling, capturing, &job));

@@ -73,7 +73,6 @@ SDSStatus sds_matrix_add_scaling(Matrix *matrix)
     Scaling *scaling = &matrix->scaling;
     scaling->values = new_values(matrix);
     scaling->powers[0] = POOL_ARRAY(&matrix->pool, int16_t, matrix->on->n);
-    scaling->powers[1] = POOL_ARRAY(&matrix->pool, int16_t, matrix->on->n);
     scaling->settled = POOL_ARRAY(&matrix->pool, uint8_t, matrix->on->n);
     matrix->operations->reserve_scaling(matrix->on, &matrix->rows, &matrix->pool, scaling);
     return settle(matrix, &before);

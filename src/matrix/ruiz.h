@@ -1,4 +1,5 @@
-/* Ruiz's equilibration, on binary exponents alone. Both back ends use these rules.
+/* Ruiz's equilibration, on binary exponents alone. Both back ends use these rules, though
+ * the CPU finds a row's largest entry by value, and so differs where a number is not normal.
  *
  * A sweep divides each row and column by the square root of its largest entry, rounded to a power
  * of two. After the first sweep every entry is below 2, and scales only grow. So a row that has an

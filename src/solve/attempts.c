@@ -4,17 +4,23 @@
 
 /* A shift balances its own error against the growth that it allows. The root of the rounding unit
  * is the safer, but over whole runs of Ipopt 1e-10 needs a quarter fewer fallbacks. */
-static const double double_shifts[ATTEMPT_COUNT] = {1e-10, 1e-8}, FLOAT_SHIFT = 3e-4;
+static const double double_shifts[ATTEMPT_COUNT] = {1e-13, 1e-10, 1e-8}, FLOAT_SHIFT = 3e-4;
+
+/* A test that fails with a shorter v has met too large a shift, and not growth. */
+static const double GROWN_LENGTH = 4;
 
 /* An attempt costs the steps of its inertia's test, or FAILED. While it is not made, its cost falls
- * by one with each matrix, down to FAIR. So it gets another turn if the other is slow. */
+ * by one with each matrix, down to FAIR. So it gets another turn if the one in use is slow. */
 enum { FAIR = 3, FAILED = 12 };
 
 /* After this many matrices in a row have had to pivot, only one in so many gets the attempts. Not
- * on a device, where they cost little beside pivoting. */
+ * on a device, where they cost little beside pivoting, nor in a profile. */
 enum { PATIENCE = 4 };
 
-static const History fresh_history = {.cost = {FAIR, FAIR}};
+void sds_attempts_forget(SolveState *state)
+{
+    state->checks.history = (History){SHIFT_ZEROS, .cost = {FAIR, FAIR, FAIR}};
+}
 
 SDSStatus sds_attempts_add_arrays(SolveState *state)
 {
@@ -23,7 +29,7 @@ SDSStatus sds_attempts_add_arrays(SolveState *state)
     state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
     state->checks.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n);
     state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.history = fresh_history;
+    sds_attempts_forget(state);
     state->checks.wear = POOL_ARRAY(&state->pool, Wear, 1);
     return sds_pool_settle(&state->pool, before, on->stream);
 }
@@ -66,47 +72,61 @@ static SDSStatus try_fused(SolveState *state, const CheckRequest *request, Facto
     return sds_factor_outcome(state->fused, "the factorization", &checks->outcome);
 }
 
-/* After the first has failed, unless it would be the same. */
-static bool is_worth_trying(const SolveState *state, const CheckRequest *request, Attempt other)
+static Attempt choose_first(History *history)
 {
-    const Wear *first = &state->checks.test;
-    const bool differs =
-        other == SHIFT_ZEROS ||
-        (!request->sets_shift && shift_of(state, SHIFT_ZEROS) != shift_of(state, SHIFT_SMALL));
-    return !request->must_be_positive && (first->has_small || (first->is_shifted && differs));
+    Attempt first = history->last;
+    for (Attempt other = SHIFT_ZEROS; other < ATTEMPT_COUNT; other++)
+        if (history->cost[other] < history->cost[first] && history->cost[first] < FAILED)
+            first = other;
+    for (Attempt any = 0; any < ATTEMPT_COUNT; any++)
+        history->cost[any] = greater(history->cost[any] - 1, FAIR);
+    return first;
 }
 
-static SDSStatus try_both(SolveState *state, const CheckRequest *request, FactorJob job)
+/* After `first` has failed. Returns that one again if no other would help. */
+static Attempt choose_second(const SolveState *state, const CheckRequest *request, Attempt first)
 {
-    History *history = &state->checks.history;
-    int64_t *cost = history->cost;
-    if (cost[SHIFT_SMALL] != cost[SHIFT_ZEROS])
-        history->first = cost[SHIFT_SMALL] < cost[SHIFT_ZEROS] ? SHIFT_SMALL : SHIFT_ZEROS;
-    const Attempt first = history->first;
-    const Attempt other = first == SHIFT_SMALL ? SHIFT_ZEROS : SHIFT_SMALL;
-    cost[other] = greater(cost[other] - 1, FAIR);
+    const Wear *test = &state->checks.test;
+    const bool has_grown = !(test->length < GROWN_LENGTH);
+    const bool sizes_differ =
+        !request->sets_shift && shift_of(state, SHIFT_ZEROS) != shift_of(state, SHIFT_SMALL);
+    if (request->must_be_positive || !(test->is_shifted || test->has_small))
+        return first;
+    if (first != SHIFT_ZEROS)
+        return first == SHIFT_SMALL || has_grown ? SHIFT_ZEROS : first;
+    if (test->is_shifted && sizes_differ)
+        return has_grown ? SHIFT_SMALL : SHIFT_FAINTLY;
+    return test->has_small ? SHIFT_SMALL : first;
+}
+
+static SDSStatus try_twice(SolveState *state, const CheckRequest *request, FactorJob job)
+{
+    Checks *checks = &state->checks;
+    const Attempt first = choose_first(&checks->history);
     SDS_TRY(try_fused(state, request, job, first));
-    if (!can_pivot(state) || state->checks.outcome.inertia_check != SDS_UNCHECKED ||
-        !is_worth_trying(state, request, other))
-        return SDS_OK;
-    return try_fused(state, request, job, other);
+    const bool has_failed = can_pivot(state) && checks->outcome.inertia_check == SDS_UNCHECKED;
+    const Attempt last = has_failed ? choose_second(state, request, first) : first;
+    if (last != first)
+        SDS_TRY(try_fused(state, request, job, last));
+    checks->history.last = checks->outcome.inertia_check != SDS_UNCHECKED ? last : SHIFT_ZEROS;
+    return SDS_OK;
+}
+
+bool sds_attempts_look_hopeless(const SolveState *state)
+{
+    const Executor *on = state->matrix->on;
+    const int64_t streak = state->checks.history.streak;
+    return !on->device && !on->stopwatch && streak >= PATIENCE && streak % PATIENCE != PATIENCE - 1;
 }
 
 SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request)
 {
-    Checks *checks = &state->checks;
-    History *history = &checks->history;
-    if (!request->remembers || request->fixed_steps > 0 || request->must_be_positive)
-        *history = fresh_history;
     FactorJob job;
     SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
-    if (state->matrix->on->device || history->failures < PATIENCE ||
-        history->failures % PATIENCE == PATIENCE - 1) {
-        SDS_TRY(try_both(state, request, job));
-    } else { /* The pivoted factor needs only the caller's shifts from the record. */
-        *state->fused->record = (FactorRecord){.applied = *state->matrix->shifts};
-        checks->outcome = (SDSOutcome){0};
-    }
-    history->failures = checks->outcome.inertia_check == SDS_UNCHECKED ? history->failures + 1 : 0;
+    if (!sds_attempts_look_hopeless(state))
+        return try_twice(state, request, job);
+    /* The pivoted factor needs only the caller's shifts from the record. */
+    *state->fused->record = (FactorRecord){.applied = *state->matrix->shifts};
+    state->checks.outcome = (SDSOutcome){0};
     return SDS_OK;
 }

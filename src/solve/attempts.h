@@ -14,6 +14,11 @@ typedef struct {
     int64_t fixed_steps; /* as check_steps */
 } CheckRequest;
 
+void sds_attempts_forget(SolveState *state);
+
+/* By the history. The next call below then only scales. */
+bool sds_attempts_look_hopeless(const SolveState *state);
+
 /* Scales, shifts and factors, up to twice, until the inertia passes its test. Unless the checks
  * have fixed steps, state->checks has the outcome. */
 SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request);

@@ -95,17 +95,45 @@ static SDSStatus pivot(SolveState *state)
                              offsetof(SDSOutcome, solve_check), on->stream);
 }
 
-SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request)
+static SDSStatus factor_by_either(SolveState *state, const CheckRequest *request)
 {
-    const SDSOutcome *outcome = &state->checks.outcome;
-    state->checks.is_on = true;
-    state->checks.fixed_steps = request->fixed_steps;
+    Checks *checks = &state->checks;
     SDS_TRY(sds_attempt_fused(state, request));
-    if (!can_pivot(state) || outcome->inertia_check != SDS_UNCHECKED ||
-        (request->must_be_positive && outcome->info != 0))
+    const int64_t streak = checks->history.streak;
+    checks->history.streak = 0;
+    if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
+        (request->must_be_positive && checks->outcome.info != 0))
         return SDS_OK;
     SDS_TRY(pivot(state));
+    if (checks->outcome.inertia_check == SDS_CONFIRMED)
+        checks->history.streak = streak + 1;
     return lap(state->matrix->on, PART_PIVOTING);
+}
+
+/* A matrix that has gone straight to pivoting is not refused, or found borderline, for that. */
+SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request)
+{
+    state->checks.is_on = true;
+    state->checks.fixed_steps = request->fixed_steps;
+    if (!request->remembers || request->fixed_steps > 0 || request->must_be_positive)
+        sds_attempts_forget(state);
+    if (sds_attempts_look_hopeless(state)) {
+        if (factor_by_either(state, request) == SDS_OK && state->checks.history.streak > 0)
+            return SDS_OK;
+        state->checks.history.streak = 0;
+        state->counted = state->factor = state->fused;
+        sds_pivoted_clear(&state->pivoted);
+    }
+    return factor_by_either(state, request);
+}
+
+/* After the factorization, a product may have loaded other values. */
+static SDSStatus pivot_later(SolveState *state)
+{
+    if (!state->matrix->is_loaded)
+        SDS_TRY(sds_matrix_load(state->matrix, false));
+    sds_matrix_fill_slices(state->matrix);
+    return pivot(state);
 }
 
 /* Dropped pivots leave a row with the rounding of all those that it depends on. Any more error than
@@ -131,6 +159,7 @@ Goal sds_policy_goal(const SolveState *state, const Refinement *refinement, Accu
     Goal goal = sds_refine_goal(
         refinement, (Accuracy){steps, accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->aim});
     goal.has_krylov = fixed_steps == 0;
+    goal.is_coarse = goal.tolerance >= double_limits.aim;
     goal.passes = accuracy.ir_tol > 0 || fixed_steps > 0 ? sds_policy_tolerance(state, accuracy)
                                                          : limits->without_pivoting;
     return goal;
@@ -210,7 +239,7 @@ SDSStatus sds_policy_stabilize(SolveState *state)
     if (!can_pivot(state) || reported.inertia_check == SDS_UNCHECKED || has_pivoted(state) ||
         has_no_growth(&state->checks.test))
         return SDS_OK;
-    SDS_TRY(pivot(state));
+    SDS_TRY(pivot_later(state));
     if (!same_inertia(reported, state->checks.outcome))
         return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
     return SDS_OK;
@@ -222,7 +251,7 @@ SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy a
 {
     const SDSOutcome reported = state->checks.outcome;
     if (!has_pivoted(state) && reported.info == 0) {
-        SDS_TRY(pivot(state));
+        SDS_TRY(pivot_later(state));
         verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
     }
     *search = (Search){.error = INFINITY};

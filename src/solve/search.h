@@ -43,6 +43,7 @@ typedef struct {
     double passes;  /* in a checked solve, without more ado; otherwise 0 */
     double rounding;
 
+    bool is_coarse;      /* so the sums of short rows need no compensation */
     bool has_krylov;     /* the host takes over when plain steps are slow */
     bool is_last_resort; /* so noise is worth a longer search */
 } Goal;
@@ -291,7 +292,7 @@ SDS_ANYWHERE void publish_search(const SearchJob *job, Search *s)
     if (s->due != DUE_NOTHING)
         return;
     *job->worst_error = larger(*job->worst_error, s->error);
-    s->has_passed = passes(&job->goal, s, outcome->inertia_check);
+    s->has_passed = passes(&job->goal, s, outcome->inertia_check) && !job->record->solve_stalled;
     if (!s->has_passed)
         outcome->solve_check = SDS_UNCHECKED;
 }

@@ -203,7 +203,7 @@ SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *v, Accuracy acc
         status = (state->staged ? solve_staged : solve_and_refine)(&call, v);
     else if (measures)
         status = on->space->clear(state->vectors.error, sizeof(double), on->stream);
-    /* A stall leaves NaN, so none is behind an x that has passed at once. */
+    /* No x passes after a stall. */
     const bool is_plain = can_pivot(state) && !call.verdict.is_amended;
     if (status == SDS_OK && waits && !is_plain)
         status = sds_factor_outcome(state->factor, "the solve", &(SDSOutcome){0});

@@ -4,16 +4,16 @@
 #include "pivoting/factor.h"
 #include "solve/refine.h"
 
-/* The fused factor's two chances. Small diagonal entries may be what makes the matrix regular, so
- * one shifts the zeros alone. But they may also make the pivots grow, so the other shifts them too.
- */
-typedef enum { SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
+/* The fused factor's shifts, from the least. Small diagonal entries may be what makes the matrix
+ * regular, so two go to the zeros alone. But they may also make the pivots grow, so the last goes
+ * to them too. */
+typedef enum { SHIFT_FAINTLY, SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
 
 /* All that earlier matrices leave; attempts.c has the rules. */
 typedef struct {
-    Attempt first; /* for the last matrix */
+    Attempt last; /* that passed for the last matrix; SHIFT_ZEROS if none did */
     int64_t cost[ATTEMPT_COUNT];
-    int64_t failures; /* the latest matrices in a row on which no attempt has passed */
+    int64_t streak; /* the latest matrices in a row whose inertia only pivoting has confirmed */
 } History;
 
 /* What a checked factorization did, and its arrays in the back end's memory. */

@@ -1,6 +1,7 @@
 /* The CPU's sliced copy of A, at the edges of its windows of 256 rows and its lanes of 64 entries.
  */
 #include "api/common.h"
+#include "support/known.h"
 #include "support/random_tuning.h"
 
 static const int32_t orders[] = {1, 7, 66, 255, 256, 257, 513, 1023, 1024, 1300};
@@ -161,6 +162,40 @@ BACKEND_TEST(slices, a_product_with_other_values_does_not_mislead_a_checked_solv
     buffer_write(&fixture.values, matrix.values);
     const double error = solve_error(&fixture, &matrix, &random);
     cr_assert_leq(error, 1e-14, "the error is %g", error);
+    buffer_destroy(&y);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(slices, nor_does_it_mislead_log_det)
+{
+    Random random = {5};
+    Known known = known_draw((Recipe){SADDLE_POINT, 2, 3, .layers = 2}, &random);
+    Fixture fixture = fixture_analyze(&known.matrix, (Setup){backend, .structure = SDS_INDEFINITE});
+    Buffer y = buffer_create(memory_of(backend), SDS_FLOAT64, NULL, known.matrix.n);
+    fixture_factorize(&fixture);
+    buffer_write(&fixture.values, random_integers(known.matrix.nnz, &random));
+    ASSERT_OK(sds_multiply(fixture.solver, y.data, 1, fixture.values.data, 1, 0, 0));
+    buffer_write(&fixture.values, known.matrix.values);
+    cr_assert_float_eq(get_real(fixture.solver, "log_det"), known.log_det, 1e-12);
+    assert_known_inertia(&fixture, &known);
+    buffer_destroy(&y);
+    fixture_destroy(&fixture);
+}
+
+BACKEND_TEST(slices, a_short_row_of_a_product_is_a_compensated_sum)
+{
+    TestMatrix matrix = matrix_dense(3);
+    for (int32_t k = 0; k < matrix.nnz; k++)
+        matrix.values[k] = 1;
+    Fixture fixture = fixture_analyze(&matrix, (Setup){backend, .structure = SDS_SYMMETRIC});
+    buffer_write(&fixture.values, matrix.values);
+    Buffer x = buffer_create(memory_of(backend), SDS_FLOAT64, (double[]){1e16, 1, -1e16}, 3);
+    Buffer y = buffer_create(memory_of(backend), SDS_FLOAT64, (double[]){0, 0, 0}, 3);
+    ASSERT_OK(sds_multiply(fixture.solver, y.data, 1, x.data, 1, 0, 0));
+    const double *product = buffer_read(&y);
+    for (int32_t row = 0; row < 3; row++)
+        cr_assert_eq(product[row], 1);
+    buffer_destroy(&x);
     buffer_destroy(&y);
     fixture_destroy(&fixture);
 }

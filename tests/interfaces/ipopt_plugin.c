@@ -294,6 +294,11 @@ Test(plugin, names_an_unknown_parameter)
     expect_bad_options("backend=cpu, threads=1 thread_count=2", "thread_count");
 }
 
+Test(plugin, refuses_checks_that_may_leave_the_inertia_open)
+{
+    expect_bad_options("backend=cpu check_steps=4", "check_steps");
+}
+
 Test(plugin, names_an_unknown_back_end)
 {
     expect_bad_options("backend=gpu", "'gpu'");

@@ -4,7 +4,7 @@
 #include "matrix/cpu/slices.h"
 #include "matrix/row_sum.h"
 
-/* A shorter sum of rounded terms loses about as little as they do, so it is not compensated. */
+/* A coarse sum of up to this many terms is not compensated. It loses a few roundings. */
 enum { MOST_PLAIN_TERMS = 16 };
 
 /* A RowSum in each lane. */
@@ -67,10 +67,11 @@ INLINE Doubles slice_shifts(const MatrixView *a, const Slice *slice, const int32
 
 /* For the window from row `first` on. The sizes are those of row_size, without b. */
 INLINE void sum_window(const MatrixView *a, int32_t first, const real *x, const Terms terms,
-                       WindowVector *totals, WindowVector *sizes)
+                       bool is_coarse, WindowVector *totals, WindowVector *sizes)
 {
     const SliceWindow window = a->rows.windows[first / WINDOW];
     const bool is_shifted = has_deltas(a);
+    const int32_t most_plain = is_coarse ? MOST_PLAIN_TERMS : 0;
     const int32_t *column = window.column;
     const real *value = window.value;
     for (const Slice *slice = window.slices; slice < window.end; slice++) {
@@ -81,7 +82,7 @@ INLINE void sum_window(const MatrixView *a, int32_t first, const real *x, const 
                 floor, largest_of(magnitudes(diagonal), all_lanes(least_entry(sizeof(real)))) *
                            least_unknown(sizeof(real)));
         }
-        const LaneSums rows = terms == EXACT_TERMS || slice->steps > MOST_PLAIN_TERMS
+        const LaneSums rows = terms == EXACT_TERMS || slice->steps > most_plain
                                   ? sum_slice(slice, column, value, diagonal, x, terms, true)
                                   : sum_slice(slice, column, value, diagonal, x, terms, false);
         scatter(totals, column, rows.sum);

@@ -167,6 +167,7 @@ __global__ void equilibrate_kernel(Equilibration job)
 
 static void reserve_scaling(const Executor *on, const Rows *, Pool *pool, Scaling *scaling)
 {
+    scaling->powers[1] = POOL_ARRAY(pool, int16_t, on->n);
     scaling->schedule =
         sds_schedule_create(pool, RUIZ_SWEEPS * COUNTERS_PER_SWEEP, on->tuning, on->stream);
 }
