@@ -9,20 +9,6 @@ enum { MOST_STEPS = 40 };
 /* The fit ends when the rows' mean exponents are this near 0, as a root of their sum of squares. */
 static const double CLOSE = 0.25;
 
-static double divide_by_length(const HostMatrix *a, int32_t row, double value)
-{
-    const int64_t length = a->start[row + 1] - a->start[row];
-    return length > 0 ? value / (double)length : 0;
-}
-
-static double squared_norm(const HostMatrix *a, const double *residual)
-{
-    double sum = 0;
-    for (int32_t row = 0; row < a->n; row++)
-        sum += residual[row] * divide_by_length(a, row, residual[row]);
-    return sum;
-}
-
 /* Returns the product of the two. */
 static double find_image(const HostMatrix *a, const double *direction, double *image)
 {
@@ -43,23 +29,29 @@ SDSStatus sds_fit_powers(const HostMatrix *a, const int16_t *exponent, Pool *scr
     double *fit = POOL_ZEROS(scratch, double, a->n), *residual = POOL_ZEROS(scratch, double, a->n);
     double *direction = POOL_ZEROS(scratch, double, a->n),
            *image = POOL_ARRAY(scratch, double, a->n);
+    double *inverse_length = POOL_ARRAY(scratch, double, a->n);
     SDS_TRY(scratch->status);
-    for (int32_t row = 0; row < a->n; row++)
+    double before = INFINITY, square = 0;
+    for (int32_t row = 0; row < a->n; row++) {
+        const int64_t length = a->start[row + 1] - a->start[row];
+        inverse_length[row] = length > 0 ? 1 / (double)length : 0;
         for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
             residual[row] -= exponent[k];
+        square += residual[row] * residual[row] * inverse_length[row];
+    }
 
-    double before = INFINITY, square = squared_norm(a, residual);
     for (int32_t step = 0; step < MOST_STEPS && square > CLOSE * CLOSE; step++) {
+        const double kept = square / before;
         for (int32_t row = 0; row < a->n; row++)
-            direction[row] =
-                divide_by_length(a, row, residual[row]) + square / before * direction[row];
+            direction[row] = residual[row] * inverse_length[row] + kept * direction[row];
         const double length = square / find_image(a, direction, image);
+        before = square;
+        square = 0;
         for (int32_t row = 0; row < a->n; row++) {
             fit[row] += length * direction[row];
             residual[row] -= length * image[row];
+            square += residual[row] * residual[row] * inverse_length[row];
         }
-        before = square;
-        square = squared_norm(a, residual);
     }
     for (int32_t row = 0; row < a->n; row++)
         power[row] = (int32_t)lround(fit[row]);

@@ -16,6 +16,9 @@ static const Limits float_limits = {2e-7, 1e-6, 1e-4, 1e-2};
 /* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
 enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
 
+/* The most of the tolerance that the rounding of an uncompensated residual may take. */
+static const double PLAIN_SHARE = 0.2;
+
 /* No multiplier of the pivoted factor is over the inverse of this. */
 static const double PIVOT_THRESHOLD = 0.01;
 
@@ -159,7 +162,7 @@ Goal sds_policy_goal(const SolveState *state, const Refinement *refinement, Accu
     Goal goal = sds_refine_goal(
         refinement, (Accuracy){steps, accuracy.ir_tol > 0 ? accuracy.ir_tol : limits->aim});
     goal.has_krylov = fixed_steps == 0;
-    goal.is_coarse = goal.tolerance >= double_limits.aim;
+    goal.most_plain = (int32_t)fmin(PLAIN_SHARE * goal.tolerance / (DBL_EPSILON / 2), INT32_MAX);
     goal.passes = accuracy.ir_tol > 0 || fixed_steps > 0 ? sds_policy_tolerance(state, accuracy)
                                                          : limits->without_pivoting;
     return goal;

@@ -43,7 +43,7 @@ typedef struct {
     double passes;  /* in a checked solve, without more ado; otherwise 0 */
     double rounding;
 
-    bool is_coarse;      /* so the sums of short rows need no compensation */
+    int32_t most_plain;  /* terms whose sum needs no compensation */
     bool has_krylov;     /* the host takes over when plain steps are slow */
     bool is_last_resort; /* so noise is worth a longer search */
 } Goal;

@@ -35,7 +35,7 @@ INLINE Doubles all_lanes(double value)
 
 INLINE Choice first_lanes(int count)
 {
-#define LANE(lane) -(lane < count)
+#define LANE(lane) (-((lane) < count))
     return (Choice)EACH_LANE(LANE);
 #undef LANE
 }

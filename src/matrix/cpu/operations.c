@@ -16,7 +16,7 @@ static double multiply_range(const void *arguments, RowRange range)
     WindowVector totals;
     for (int32_t first = range.first, end = 0; first < range.end; first = end) {
         end = window_end(first, range.end);
-        sum_window(job.a, first, job.x, ROUNDED_TERMS, false, &totals, NULL);
+        sum_window(job.a, first, job.x, ROUNDED_TERMS, 0, &totals, NULL);
         for (int32_t row = first; row < end; row++)
             job.y[row] = (real)(job.y[row] + job.alpha * *entry_for(&totals, row));
     }

@@ -4,9 +4,6 @@
 #include "matrix/cpu/slices.h"
 #include "matrix/row_sum.h"
 
-/* A coarse sum of up to this many terms is not compensated. It loses a few roundings. */
-enum { MOST_PLAIN_TERMS = 16 };
-
 /* A RowSum in each lane. */
 typedef struct {
     Doubles sum, carry, magnitude;
@@ -45,11 +42,10 @@ INLINE LaneSums sum_slice(const Slice *slice, const int32_t *column, const real 
         rows = (LaneSums){term, .magnitude = magnitudes(term)};
     for (int64_t k = WIDTH, end = (int64_t)slice->steps * WIDTH; k < end; k += WIDTH)
         add_terms(&rows, load_reals(value + k, WIDTH), gather(x, column + k), terms, compensates);
-    if (!compensates)
-        return rows;
     if (slice->is_long)
         rows = join_lanes(rows);
-    rows.sum += only(magnitudes(rows.sum) < INFINITY, rows.carry);
+    if (compensates)
+        rows.sum += only(magnitudes(rows.sum) < INFINITY, rows.carry);
     return rows;
 }
 
@@ -65,13 +61,13 @@ INLINE Doubles slice_shifts(const MatrixView *a, const Slice *slice, const int32
 #undef LANE
 }
 
-/* For the window from row `first` on. The sizes are those of row_size, without b. */
+/* For the window from row `first` on. The sizes are those of row_size, without b. A slice
+ * of at most `most_plain` steps is summed without compensation. */
 INLINE void sum_window(const MatrixView *a, int32_t first, const real *x, const Terms terms,
-                       bool is_coarse, WindowVector *totals, WindowVector *sizes)
+                       int32_t most_plain, WindowVector *totals, WindowVector *sizes)
 {
     const SliceWindow window = a->rows.windows[first / WINDOW];
     const bool is_shifted = has_deltas(a);
-    const int32_t most_plain = is_coarse ? MOST_PLAIN_TERMS : 0;
     const int32_t *column = window.column;
     const real *value = window.value;
     for (const Slice *slice = window.slices; slice < window.end; slice++) {

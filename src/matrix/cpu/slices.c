@@ -59,7 +59,7 @@ static void add_slice(Slicer *s, const int32_t *rows, int32_t count, int32_t len
 
 static void slice_window(Slicer *s, int32_t first, int32_t end)
 {
-    int32_t length[WINDOW], sorted[WINDOW], start[LONGEST_LANE + 3] = {0};
+    int32_t length[WINDOW] = {0}, sorted[WINDOW] = {0}, start[LONGEST_LANE + 3] = {0};
     for (int32_t row = first; row < end; row++) {
         length[row - first] = off_diagonals(s->rows, row);
         start[lesser(length[row - first], LONGEST_LANE + 1) + 1]++;

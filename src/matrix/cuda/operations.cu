@@ -7,7 +7,8 @@
  * decides, since this orders the sums. */
 static void arrange_rows(const Executor *on, Pool *, Rows *rows)
 {
-    constexpr int64_t BUSY_THREADS = PARTIAL_COUNT * BLOCK_THREADS, LEAST_WORK = 2, BUSY_WORK = 8;
+    constexpr int64_t BUSY_THREADS = int64_t{PARTIAL_COUNT} * BLOCK_THREADS, LEAST_WORK = 2,
+                      BUSY_WORK = 8;
     for (int64_t threads = on->n; (1 << rows->lane_bits) < WARP; threads *= 2, rows->lane_bits++)
         if (rows->entry_count <= threads * (2 * threads <= BUSY_THREADS ? LEAST_WORK : BUSY_WORK))
             return;

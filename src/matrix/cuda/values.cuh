@@ -112,7 +112,8 @@ DEVICE void scale_slice(const Equilibration &job, int32_t slice)
 DEVICE bool follows_last_sweep(const Worker &worker, int32_t pass)
 {
     const bool goes_on =
-        pass < 2 || load_relaxed(worker.counters + (pass - 1) * COUNTERS_PER_SWEEP + CHANGED) > 0;
+        pass < 2 ||
+        load_relaxed(worker.counters + ptrdiff_t{pass - 1} * COUNTERS_PER_SWEEP + CHANGED) > 0;
     return __ballot_sync(ALL_LANES, goes_on) == 0;
 }
 

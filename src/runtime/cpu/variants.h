@@ -8,13 +8,14 @@
 #define CPU_VARIANTS(type, table, name)                                                            \
     extern type name##_portable_double, name##_portable_float, name##_avx2_double,                 \
         name##_avx2_float, name##_avx512_double, name##_avx512_float;                              \
-    static type *const table[][2] = {{&name##_portable_double, &name##_portable_float},            \
-                                     {&name##_avx2_double, &name##_avx2_float},                    \
-                                     {&name##_avx512_double, &name##_avx512_float}}
+    static __typeof__(type) *const table[][2] = {                                                  \
+        {&name##_portable_double, &name##_portable_float},                                         \
+        {&name##_avx2_double, &name##_avx2_float},                                                 \
+        {&name##_avx512_double, &name##_avx512_float}}
 #else
 #define CPU_VARIANTS(type, table, name)                                                            \
     extern type name##_portable_double, name##_portable_float;                                     \
-    static type *const table[][2] = {{&name##_portable_double, &name##_portable_float}}
+    static __typeof__(type) *const table[][2] = {{&name##_portable_double, &name##_portable_float}}
 #endif
 
 #define VARIANT_FOR(table, on) (table)[(on)->tuning->cpu_isa][(on)->value_type == SDS_FLOAT32]

@@ -75,9 +75,9 @@ static double multiply_range(const void *arguments, RowRange range)
     for (int32_t first = range.first, end = 0; first < range.end; first = end) {
         end = window_end(first, range.end);
         if (terms_for(job.wear) == EXACT_TERMS)
-            sum_window(&job.a, first, job.v, EXACT_TERMS, false, &image, NULL);
+            sum_window(&job.a, first, job.v, EXACT_TERMS, 0, &image, NULL);
         else
-            sum_window(&job.a, first, job.v, ROUNDED_TERMS, true, &image, NULL);
+            sum_window(&job.a, first, job.v, ROUNDED_TERMS, INT32_MAX, &image, NULL);
         FOR_VECTORS(first, end, store_image, &job, &image);
     }
     if (places_shifts(&job, job.wear))
@@ -170,7 +170,7 @@ static double residual_range(const void *arguments, RowRange range)
     Tally tally = {0};
     for (int32_t first = range.first, end = 0; first < range.end; first = end) {
         end = window_end(first, range.end);
-        sum_window(&job.a, first, job.x, ROUNDED_TERMS, job.goal.is_coarse, &sums.totals,
+        sum_window(&job.a, first, job.x, ROUNDED_TERMS, job.goal.most_plain, &sums.totals,
                    &sums.sizes);
         FOR_VECTORS(first, end, measure_rows, &job, &s, settled, &sums, &tally);
     }
