@@ -25,6 +25,10 @@ VALUE(SDS_ERROR_INTERRUPTED, 9);
 VALUE(SDS_ERROR_INTERNAL, 10);
 VALUE(SDS_ERROR_SINGULAR, 11);
 
+VALUE(SDS_UNCHECKED, 0);
+VALUE(SDS_CONFIRMED, 1);
+VALUE(SDS_BORDERLINE, 2);
+
 VALUE(SDS_SPD, 0);
 VALUE(SDS_SYMMETRIC, 1);
 VALUE(SDS_INDEFINITE, 2);
@@ -99,7 +103,9 @@ FIELD(SDSOutcome, positive, 8, int64_t);
 FIELD(SDSOutcome, negative, 16, int64_t);
 FIELD(SDSOutcome, zero, 24, int64_t);
 FIELD(SDSOutcome, npivots, 32, int64_t);
-SIZE(SDSOutcome, 40);
+FIELD(SDSOutcome, inertia_check, 40, int64_t);
+FIELD(SDSOutcome, solve_check, 48, int64_t);
+SIZE(SDSOutcome, 56);
 
 FIELD(SDSAllocator, size, 0, size_t);
 FIELD(SDSAllocator, allocate, 8, void *(*)(void *, size_t));
@@ -153,7 +159,9 @@ FIELD(SDSTuning, spin_cap, 136, int32_t);
 FIELD(SDSTuning, wide_strategy, 140, int32_t);
 FIELD(SDSTuning, wide_host_min, 144, int32_t);
 FIELD(SDSTuning, graph_max_n, 148, int32_t);
-SIZE(SDSTuning, 152);
+FIELD(SDSTuning, cpu_packed_front_entries, 152, int32_t);
+FIELD(SDSTuning, cpu_packed_group_entries, 156, int32_t);
+SIZE(SDSTuning, 160);
 
 VALUE(SDS_TASK_CHAIN, 0);
 VALUE(SDS_TASK_SINGLE_TILE, 1);
@@ -211,7 +219,12 @@ FIELD(SDSProfile, span, 72, int64_t);
 FIELD(SDSProfile, workers, 80, int32_t);
 FIELD(SDSProfile, block_workers, 84, int32_t);
 FIELD(SDSProfile, lanes, 88, int32_t);
-SIZE(SDSProfile, 96);
+FIELD(SDSProfile, scaling, 96, int64_t);
+FIELD(SDSProfile, kernels, 104, int64_t);
+FIELD(SDSProfile, checks, 112, int64_t);
+FIELD(SDSProfile, refinement, 120, int64_t);
+FIELD(SDSProfile, pivoting, 128, int64_t);
+SIZE(SDSProfile, 136);
 
 /* The library exports exactly these. A changed prototype conflicts with its line here. */
 SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend backend,
