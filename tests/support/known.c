@@ -1,5 +1,6 @@
 #include "support/known.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -131,7 +132,7 @@ Known known_trap(Random *random)
 
 void spring_traps(SDSSolver *solver)
 {
-    ASSERT_OK(sds_set_param(solver, "pivot_epsilon", SDS_TEXT, "1e-300", 0));
+    ASSERT_OK(sds_set_param(solver, "pivot_epsilon", SDS_FLOAT64, &(double){DBL_TRUE_MIN}, 1));
 }
 
 static void copy_block(TestMatrix *matrix, const TestMatrix *block, int32_t first)

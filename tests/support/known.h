@@ -38,7 +38,7 @@ Known known_from(TestMatrix matrix, int64_t positive, int64_t negative, Random *
  * so a matrix that contains it needs pivoting, unless that pivot is replaced. */
 Known known_trap(Random *random);
 
-/* Makes such a replacement useless. known_check does this for a matrix with a trap. */
+/* Makes the replacement too small to invert. known_check does this for a matrix with a trap. */
 void spring_traps(SDSSolver *solver);
 
 /* The two side by side, with `links` explicit zeros between them. */
