@@ -1,5 +1,5 @@
 if not get_option('benchmarks').disabled()
-  subdir('analysis')
   subdir('cpu')
+  subdir('analysis')
   subdir('gpu')
 endif

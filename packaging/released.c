@@ -161,6 +161,8 @@ FIELD(SDSTuning, wide_host_min, 144, int32_t);
 FIELD(SDSTuning, graph_max_n, 148, int32_t);
 FIELD(SDSTuning, cpu_packed_front_entries, 152, int32_t);
 FIELD(SDSTuning, cpu_packed_group_entries, 156, int32_t);
+FIELD(SDSTuning, expected_factorizations, 160, int32_t);
+FIELD(SDSTuning, amalgamation_siblings, 164, int32_t);
 SIZE(SDSTuning, 160);
 
 VALUE(SDS_TASK_CHAIN, 0);

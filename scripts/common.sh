@@ -6,7 +6,7 @@ build=$(realpath -m "${SDS_BUILD:-$root/build}")
 
 # What the library and the program need.
 build_packages=(gcc g++ libc6-dev meson ninja-build pkg-config
-    libarchive-dev libmetis-dev libsuitesparse-dev zlib1g-dev)
+    libarchive-dev libmetis-dev zlib1g-dev)
 
 # And what the tests need.
 test_packages=("${build_packages[@]}" libcriterion-dev libexpat1-dev libjansson-dev locales

@@ -1,1 +1,3 @@
-executable('bench-analysis', 'analysis.c', 'patterns.c', dependencies: [sds_dep, files_dep, metis])
+executable('bench-analysis', 'analysis.c', 'patterns.c',
+           c_args: 'cholmod' in peers ? '-DWITH_CHOLMOD' : [],
+           dependencies: [peers.get('cholmod', []), sds_dep, files_dep, math])

@@ -3,9 +3,9 @@
 
 #include "files/files.h"
 
-/* `name` is a path, or chain:N, mesh:N or bordered:N for a pattern of order about N. Says why it
- * fails on stderr. Free the result with free_matrix. */
-bool load_pattern(const char *name, SparseMatrix *matrix);
+/* What a name may be, for the usage message. */
+extern const char pattern_names[];
 
-/* Zeroed. Ends the program if there is no memory. */
-void *allocate(int64_t count, size_t element_bytes);
+/* The values make the matrix diagonally dominant. Says why it fails on stderr. Free the result with
+ * free_matrix. */
+bool load_pattern(const char *name, SparseMatrix *matrix);

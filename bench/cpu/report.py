@@ -9,7 +9,7 @@ from itertools import pairwise
 
 SDS = "sds"
 COLOURS = {"cholmod": "#0072b2", "pardiso": "#d55e00", "mumps": "#009e73", "qdldl": "#cc79a7"}
-STEPS_IN_A_RUN = 100
+STEPS_IN_A_RUN = 20
 BARE = ("bare spd", "bare symmetric")  # SDS's settings that check nothing, beside a checked run
 
 
@@ -73,15 +73,16 @@ def details(results: list[Result]) -> str:
 
 
 def summary(results: list[Result]) -> str:
-    rows, gains = [], []
+    rows, gains, run_gains = [], [], []
     for ours, peers in contests(results):
         fastest = min(peers, key=Result.step)
         gains.append(fastest.step() / ours.step())
-        run_gain = min(map(Result.whole_run, peers)) / ours.whole_run()
+        run_gains.append(min(map(Result.whole_run, peers)) / ours.whole_run())
         times = [figure(ours.step()), fastest.label(), figure(fastest.step())]
-        rows.append([ours.matrix, *times, f"{gains[-1]:.2f}", f"{run_gain:.2f}"])
+        rows.append([ours.matrix, *times, f"{gains[-1]:.2f}", f"{run_gains[-1]:.2f}"])
     if gains:
-        rows.append(["Geometric mean", "", "", "", f"{statistics.geometric_mean(gains):.2f}", ""])
+        means = [f"{statistics.geometric_mean(values):.2f}" for values in (gains, run_gains)]
+        rows.append(["Geometric mean", "", "", "", *means])
     header = ["Matrix", "SDS, ms", "Fastest peer, setting, threads", "Its ms", "Gain"]
     return table([*header, f"Gain over analysis + {STEPS_IN_A_RUN} steps"], rows)
 

@@ -64,6 +64,10 @@ typedef struct {
     /* More of the CPU back end */
     int32_t cpu_packed_front_entries;
     int32_t cpu_packed_group_entries;
+
+    /* More of the analysis */
+    int32_t expected_factorizations;
+    int32_t amalgamation_siblings;
 } SDSTuning;
 
 typedef enum {

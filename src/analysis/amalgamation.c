@@ -113,12 +113,28 @@ static int compare_latest_first(const void *one, const void *other)
     return a->supernode - b->supernode;
 }
 
+/* They come in ascending order. Most fronts have few, or many that finish together. */
+static void sort_children(Child *children, int32_t count)
+{
+    enum { FEW = 32 };
+    for (int32_t sorted = 1; sorted < count; sorted++) {
+        const Child child = children[sorted];
+        int32_t place = sorted;
+        if (sorted > FEW && children[place - 1].finish < child.finish) {
+            qsort(children, (size_t)count, sizeof *children, compare_latest_first);
+            return;
+        }
+        for (; place > 0 && children[place - 1].finish < child.finish; place--)
+            children[place] = children[place - 1];
+        children[place] = child;
+    }
+}
+
 /* Tries the children in turn, the one on the longest path first. */
 static void adopt_children(Forest *forest, Supernode *parent, Child *children, int32_t count)
 {
     const SDSTuning *tuning = forest->tuning;
-    if (count > 1)
-        qsort(children, (size_t)count, sizeof *children, compare_latest_first);
+    sort_children(children, count);
     for (int32_t c = 0; c < count; c++) {
         const Supernode *child = &forest->supernodes[children[c].supernode];
         const Supernode joined = joined_with(*parent, child);
@@ -155,6 +171,7 @@ static SDSStatus number_groups(const Forest *forest, int32_t *group, Pool *pool,
         grouping->count += !forest->joined[s];
     grouping->parent = POOL_ARRAY(pool, int32_t, grouping->count);
     grouping->pivots = POOL_ARRAY(pool, int32_t, grouping->count);
+    grouping->anchor = POOL_ARRAY(pool, int32_t, grouping->count);
     grouping->border = POOL_ARRAY(pool, int32_t, grouping->count);
     SDS_TRY(pool->status);
     for (int32_t s = forest->count - 1, next = grouping->count; s >= 0; s--) {
@@ -174,7 +191,8 @@ static SDSStatus number_groups(const Forest *forest, int32_t *group, Pool *pool,
 static SDSStatus amalgamate(const Graph *graph, const EliminationTree *tree,
                             const SDSTuning *tuning, Pool *scratch, Pool *pool, Grouping *grouping)
 {
-    int32_t *label = grouping->group_of = POOL_ARRAY(pool, int32_t, tree->n);
+    int32_t *label = POOL_ARRAY(pool, int32_t, tree->n);
+    *grouping = (Grouping){.group_of = label};
     SDS_TRY(pool->status);
     Forest forest = {.tuning = tuning, .count = label_supernodes(graph, tree, label)};
     forest.supernodes = POOL_ZEROS(scratch, Supernode, forest.count);
@@ -187,8 +205,10 @@ static SDSStatus amalgamate(const Graph *graph, const EliminationTree *tree,
     describe_supernodes(graph, tree, label, &forest);
     join_supernodes(&forest, stack);
     SDS_TRY(number_groups(&forest, group, pool, grouping));
-    for (int32_t node = 0; node < tree->n; node++)
+    for (int32_t node = 0; node < tree->n; node++) {
         grouping->group_of[node] = group[label[node]];
+        grouping->anchor[grouping->group_of[node]] = tree->parent[node];
+    }
     return SDS_OK;
 }
 

@@ -9,6 +9,8 @@ typedef struct {
     int32_t *group_of; /* for each node */
     int32_t *parent;   /* for each group; NO_INDEX at a root */
     int32_t *pivots, *border;
+    int32_t *anchor; /* the node above it, which is the first of its border */
+    bool *is_host;   /* of a batch; NULL if none is */
 } Grouping;
 
 /* Finds the supernodes, and joins children to their parents where that saves

@@ -44,17 +44,6 @@ static inline int32_t counts_to_cursors(int32_t *start, int32_t buckets)
     return total;
 }
 
-static inline int64_t wide_counts_to_cursors(int64_t *start, int32_t buckets)
-{
-    int64_t total = 0;
-    for (int32_t i = 0; i < buckets; i++) {
-        const int64_t size = start[i + 1];
-        start[i + 1] = total;
-        total += size;
-    }
-    return total;
-}
-
 /* Lists the children of each node of a forest, ascending. `start` has count + 1 zeros. */
 static inline void list_children(const int32_t *parent, int32_t count, int32_t *start,
                                  int32_t *children)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
+
+#include "runtime/integers.h"
 
 /* On the critical path, with workers to spare. Each pivot waits for the one before it, and each
  * level of the tree for a synchronization, which is dearer where several workers share the front.

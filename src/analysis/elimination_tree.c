@@ -1,6 +1,36 @@
 #include "analysis/elimination_tree.h"
 
 #include "analysis/arrays.h"
+#include "analysis/transposition.h"
+
+/* For a walk over the vertices in `order` that has come to step k: fetches what later steps will
+ * read. Such walks jump about in memory, and would otherwise spend most of their time waiting. */
+static inline __attribute__((always_inline)) void prefetch_edges(const Graph *graph,
+                                                                 const int32_t *order, int32_t k)
+{
+    enum { AHEAD = 12 };
+    if (k >= graph->n - 2 * AHEAD)
+        return;
+    __builtin_prefetch(&graph->start[order[k + 2 * AHEAD]]);
+    const int64_t *range = &graph->start[order[k + AHEAD]];
+    __builtin_prefetch(&graph->neighbour[range[0]]);
+    __builtin_prefetch(&graph->neighbour[range[1]]);
+}
+
+/* Lists the edges of `vertex`, counted from its first, that lead to a position from `least` to
+ * `most`. Returns their number. No branch depends on the positions. */
+static inline int32_t select_edges(const Graph *graph, int32_t vertex, const int32_t *position,
+                                   int32_t least, int32_t most, int32_t *selected)
+{
+    const int32_t *neighbour = graph_neighbours(graph, vertex);
+    const int32_t degree = graph_degree(graph, vertex);
+    int32_t count = 0;
+    for (int32_t edge = 0; edge < degree; edge++) {
+        selected[count] = edge;
+        count += (position[neighbour[edge]] >= least) & (position[neighbour[edge]] <= most);
+    }
+    return count;
+}
 
 /* Liu's algorithm: row k becomes the parent of the root of each earlier neighbour's tree.
  * Nodes are positions in `order`. `shortcut` leads to some ancestor. */
@@ -10,7 +40,7 @@ static void find_parents(const Graph *graph, const int32_t *order, const int32_t
     for (int32_t k = 0; k < graph->n; k++) {
         parent[k] = NO_INDEX;
         shortcut[k] = k;
-        prefetch_edges(graph, NULL, order, k);
+        prefetch_edges(graph, order, k);
         const int32_t *neighbours = graph_neighbours(graph, order[k]);
         const int32_t count = select_edges(graph, order[k], position, 0, k - 1, edges);
         for (int32_t e = 0; e < count; e++) {
@@ -27,22 +57,28 @@ static void find_parents(const Graph *graph, const int32_t *order, const int32_t
 }
 
 /* Numbers the nodes in postorder. Each subtree takes a range of numbers as large as itself, inside
- * its parent's range and after those of its siblings with lower vertices. */
+ * its parent's range. One with most of that range goes first, so that few updates wait for it. The
+ * others go by their vertices. */
 static void number_in_postorder(int32_t n, const int32_t *parent, const int32_t *position,
                                 int32_t *size, int32_t *taken, int32_t *number)
 {
     fill_indices(size, n, 1);
-    for (int32_t k = 0; k < n; k++)
-        if (parent[k] != NO_INDEX)
+    fill_indices(taken, n, 0);
+    for (int32_t k = 0; k < n; k++) {
+        taken[k] = taken[k] > size[k] / 2 ? taken[k] : 0; /* until now, its largest child's size */
+        if (parent[k] != NO_INDEX) {
             size[parent[k]] += size[k];
+            taken[parent[k]] = (int32_t)greater(taken[parent[k]], size[k]);
+        }
+    }
 
     int32_t taken_by_roots = 0;
-    fill_indices(taken, n, 0);
     for (int32_t vertex = 0; vertex < n; vertex++) {
-        const int32_t k = position[vertex];
-        int32_t *offset = parent[k] == NO_INDEX ? &taken_by_roots : &taken[parent[k]];
-        *offset += size[k];
-        number[k] = *offset - 1; /* within the parent's range, so far */
+        const int32_t k = position[vertex], above = parent[k];
+        int32_t *offset = above == NO_INDEX ? &taken_by_roots : &taken[above];
+        const bool follows = above == NO_INDEX || size[k] <= size[above] / 2;
+        number[k] = *offset * follows + size[k] - 1; /* within the parent's range, so far */
+        *offset += size[k] * follows;
     }
     for (int32_t k = n - 1; k >= 0; k--)
         if (parent[k] != NO_INDEX)
@@ -73,7 +109,7 @@ static void find_lengths(const Graph *graph, const int32_t *node_of, const int32
         const int32_t vertex = tree->vertex[node], first = first_beneath[node];
         const int32_t own_weight = graph_weight(graph, vertex);
         int32_t added = first == node ? own_weight : 0;
-        prefetch_edges(graph, NULL, tree->vertex, node);
+        prefetch_edges(graph, tree->vertex, node);
         const int32_t *neighbours = graph_neighbours(graph, vertex);
         const int32_t count = select_edges(graph, vertex, node_of, node + 1, INT32_MAX, edges);
         for (int32_t e = 0; e < count; e++) {
@@ -122,16 +158,56 @@ static SDSStatus build(const Graph *graph, const int32_t *order, Pool *scratch,
     return SDS_OK;
 }
 
+static SDSStatus allocate_tree(int32_t n, Pool *pool, EliminationTree *tree)
+{
+    *tree = (EliminationTree){n, POOL_ARRAY(pool, int32_t, n), POOL_ARRAY(pool, int32_t, n),
+                              POOL_ARRAY(pool, int32_t, n)};
+    return pool->status;
+}
+
 SDSStatus sds_elimination_tree_build(const Graph *graph, const int32_t *order, Pool *pool,
                                      EliminationTree *tree)
 {
-    tree->n = graph->n;
-    tree->vertex = POOL_ARRAY(pool, int32_t, graph->n);
-    tree->parent = POOL_ARRAY(pool, int32_t, graph->n);
-    tree->length = POOL_ARRAY(pool, int32_t, graph->n);
-    SDS_TRY(pool->status);
+    SDS_TRY(allocate_tree(graph->n, pool, tree));
     Pool scratch = {0};
     const SDSStatus status = build(graph, order, &scratch, tree);
+    sds_pool_free(&scratch);
+    return status;
+}
+
+static SDSStatus sort_known_tree(const Ordering *ordering, Pool *scratch, EliminationTree *tree)
+{
+    const int32_t n = tree->n, *parent = ordering->parent;
+    int32_t *number = POOL_ARRAY(scratch, int32_t, n);
+    SDS_TRY(scratch->status);
+    invert_permutation(ordering->order, n, tree->vertex);
+    number_in_postorder(n, parent, tree->vertex, tree->parent, tree->length, number);
+    for (int32_t k = 0; k < n; k++) {
+        const int32_t node = number[k];
+        tree->vertex[node] = ordering->order[k];
+        tree->parent[node] = parent[k] == NO_INDEX ? NO_INDEX : number[parent[k]];
+        tree->length[node] = ordering->length[k];
+    }
+    return SDS_OK;
+}
+
+static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, const int32_t *order,
+                                    Pool *scratch, EliminationTree *tree)
+{
+    Graph graph;
+    SDS_TRY(sds_graph_of_pattern(crew, pattern, scratch, &graph));
+    SDS_TRY(sds_check_interrupt(crew));
+    return build(&graph, order, scratch, tree);
+}
+
+SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
+                          Pool *pool, EliminationTree *tree)
+{
+    SDS_TRY(allocate_tree(pattern->n, pool, tree));
+    Pool scratch = {0};
+    const SDSStatus status =
+        ordering->parent ? sort_known_tree(ordering, &scratch, tree)
+                         : build_from_pattern(crew, pattern, ordering->order, &scratch, tree);
     sds_pool_free(&scratch);
     return status;
 }

@@ -1,9 +1,17 @@
 /* The elimination tree of an ordered graph, and the length of each column of L. */
 #pragma once
 
+#include "analysis/crew.h"
 #include "analysis/graph.h"
+#include "analysis/pattern.h"
 
-/* Nodes are numbered in a postorder that takes siblings by their vertex numbers. So all orders
+/* An order of a pattern's columns. Its tree comes with it, if finding the order found that too. */
+typedef struct {
+    int32_t *order;           /* order[k] is the column eliminated k-th */
+    int32_t *parent, *length; /* as below, but by places in `order`; or NULL */
+} Ordering;
+
+/* Nodes are numbered in a postorder that depends only on the tree and its vertices. So all orders
  * that differ only in how they walk the tree give the same arrays. */
 typedef struct {
     int32_t n;
@@ -15,3 +23,7 @@ typedef struct {
 /* Takes time almost linear in the graph, whatever the fill. The arrays come from `pool`. */
 SDSStatus sds_elimination_tree_build(const Graph *graph, const int32_t *order, Pool *pool,
                                      EliminationTree *tree);
+
+/* The same for a pattern. */
+SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
+                          Pool *pool, EliminationTree *tree);

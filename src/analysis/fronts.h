@@ -6,7 +6,7 @@
  * leaves the front's own update on the border. Rows and columns here are in elimination order. */
 #pragma once
 
-#include "analysis/pattern.h"
+#include "analysis/elimination_tree.h"
 
 enum { NO_FRONT = -1 };
 
@@ -21,6 +21,7 @@ typedef struct {
     int32_t *parent;      /* NO_FRONT exactly where the border is empty */
     int32_t *child_start; /* count + 1 */
     int32_t *children;    /* ascending */
+    bool *is_host;        /* it sums a batch of its former siblings (siblings.h) */
 
     int64_t *border_start; /* count + 1 */
     int32_t *border;       /* rows, ascending */
@@ -39,8 +40,8 @@ typedef struct {
 /* Builds the tree for a valid permutation. The tree's own order is an equivalent one: it has the
  * same pivots and fill. Given back, that order gives the same tree. Memory is linear in the pattern
  * and the borders. On failure the tree is empty. Free it through its pool. */
-SDSStatus sds_fronts_build(const Pattern *pattern, const int32_t *order, const SDSTuning *tuning,
-                           FrontTree *tree);
+SDSStatus sds_fronts_build(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
+                           const SDSTuning *tuning, FrontTree *tree);
 
 static inline int32_t front_pivots(const FrontTree *tree, int32_t front)
 {

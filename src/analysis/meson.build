@@ -1,8 +1,10 @@
-common_sources += files('amalgamation.c', 'elimination_tree.c', 'fronts.c', 'pattern.c',
-                        'ordering/dissection.c', 'ordering/halves.c', 'ordering/isolation.c',
-                        'ordering/jobs.c', 'ordering/libraries.c', 'ordering/namespace.c',
-                        'ordering/ordering.c', 'ordering/prediction.c', 'ordering/reduction.c',
-                        'ordering/search.c', 'ordering/separator.c')
+common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tree.c', 'fronts.c',
+                        'pattern.c', 'siblings.c', 'transposition.c',
+                        'ordering/dissection.c', 'ordering/isolation.c', 'ordering/jobs.c',
+                        'ordering/metis_calls.c', 'ordering/minimum_degree.c',
+                        'ordering/namespace.c', 'ordering/ordering.c', 'ordering/prediction.c',
+                        'ordering/quotient_graph.c', 'ordering/reduction.c', 'ordering/rotation.c',
+                        'ordering/round.c', 'ordering/search.c', 'ordering/separator.c')
 
 # A library for METIS's namespace takes none of the build's flags: no sanitizer or profiler has its
 # runtime there. The stand-ins bring libm along, since some builds of METIS do not link it.
@@ -15,11 +17,6 @@ stand_ins = custom_target(input: 'ordering/stand_ins.c', output: 'stand_ins.so',
 common_sources += custom_target(input: stand_ins, output: 'stand_ins_bytes.h', capture: true,
   command: ['sh', '-c', 'od -An -v -tu1 "$0" | sed -E "s/[0-9]+/&,/g"', '@INPUT@'])
 
-# Before version 7, SuiteSparse has no pkg-config files.
-foreach name : ['AMD', 'CAMD']
-  package = dependency(name, method: 'pkg-config', required: false)
-  common_dependencies += package.found() ? package : cc.find_library(name.to_lower())
-endforeach
 metis = cc.find_library('metis', has_headers: ['metis.h'])
 common_dependencies += metis
 

@@ -1,11 +1,10 @@
 /* Fill-reducing orderings. */
 #pragma once
 
-#include "analysis/pattern.h"
-#include "runtime/threads.h"
+#include "analysis/elimination_tree.h"
 
 typedef enum {
-    ORDERING_AUTO,   /* the candidate with the least predicted time */
+    ORDERING_AUTO,   /* minimum degree, and dissection where that may repay its time */
     ORDERING_ND,     /* cheap eliminations first, then METIS on what is left */
     ORDERING_METIS,  /* METIS on the whole graph */
     ORDERING_AMD,    /* approximate minimum degree */
@@ -16,15 +15,12 @@ typedef struct {
     OrderingMethod method;
     bool for_gpu;            /* where depth costs time, as well as flops */
     const SDSTuning *tuning; /* resolved */
-    Team *team;              /* the result does not depend on its size */
-    /* Asked now and then, on the calling thread; nonzero stops the work. May be NULL. */
-    int (*interrupted)(void *context);
-    void *interrupt_context;
+    Crew crew;
 } OrderingOptions;
 
-/* Fills order[0 .. n): order[k] is the column eliminated k-th. *used is never ORDERING_AUTO. */
-SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, int32_t *order,
-                    OrderingMethod *used);
+/* The arrays come from `pool`. *used is never ORDERING_AUTO. */
+SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, Pool *pool,
+                    Ordering *ordering, OrderingMethod *used);
 
 /* The METIS that this process's orderings use. Once it is not "none", it stays.
  *   "none"     None has been needed yet.

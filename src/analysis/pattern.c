@@ -124,12 +124,12 @@ static Entries transposed(Entries entries)
 }
 
 /* Sorts the entries on and below the diagonal, by two stable counting sorts. */
-static SDSStatus sort_lower(Entries entries, Pool *scratch, Triangle *lower)
+static SDSStatus sort_lower(Entries entries, Pool *pool, Triangle *lower)
 {
     const int32_t *row = entries.row, *column = entries.column;
-    lower->start = POOL_ZEROS(scratch, int32_t, (int64_t)entries.n + 1);
-    int32_t *column_start = POOL_ZEROS(scratch, int32_t, (int64_t)entries.n + 1);
-    SDS_TRY(scratch->status);
+    lower->start = POOL_ZEROS(pool, int32_t, (int64_t)entries.n + 1);
+    int32_t *column_start = POOL_ZEROS(pool, int32_t, (int64_t)entries.n + 1);
+    SDS_TRY(pool->status);
     for (int32_t place = 0; place < entries.count; place++) {
         lower->start[row[place] + 1] += row[place] >= column[place];
         column_start[column[place] + 1] += row[place] >= column[place];
@@ -137,10 +137,10 @@ static SDSStatus sort_lower(Entries entries, Pool *scratch, Triangle *lower)
     const int32_t count = counts_to_cursors(lower->start, entries.n);
     counts_to_cursors(column_start, entries.n);
 
-    lower->column = POOL_ARRAY(scratch, int32_t, count);
-    lower->source = POOL_ARRAY(scratch, int32_t, count);
-    int32_t *by_column = POOL_ARRAY(scratch, int32_t, count);
-    SDS_TRY(scratch->status);
+    lower->column = POOL_ARRAY(pool, int32_t, count);
+    lower->source = POOL_ARRAY(pool, int32_t, count);
+    int32_t *by_column = POOL_ARRAY(pool, int32_t, count);
+    SDS_TRY(pool->status);
     for (int32_t place = 0; place < entries.count; place++)
         if (row[place] >= column[place])
             by_column[column_start[column[place] + 1]++] = place;
@@ -149,8 +149,8 @@ static SDSStatus sort_lower(Entries entries, Pool *scratch, Triangle *lower)
         lower->column[slot] = column[place];
         lower->source[slot] = place;
     }
-    sds_pool_release(scratch, by_column);
-    sds_pool_release(scratch, column_start);
+    sds_pool_release(pool, by_column);
+    sds_pool_release(pool, column_start);
     return SDS_OK;
 }
 
@@ -199,74 +199,92 @@ static SDSStatus check_symmetry(Entries entries, const Triangle *lower, int32_t 
                     lone, row, column, column, row, advice);
 }
 
-/* Allocates the pattern's arrays, and leaves the start of row i in row_start[i + 1]. */
-static SDSStatus size_pattern(const Triangle *lower, Pattern *pattern)
+/* Keeps the first entry of each position, in place. */
+static SDSStatus separate_duplicates(const Triangle *lower, Pattern *pattern)
 {
-    Pool *pool = &pattern->pool;
-    int64_t *start = pattern->row_start = POOL_ZEROS(pool, int64_t, (int64_t)pattern->n + 1);
-    SDS_TRY(pool->status);
-    int32_t duplicates = 0, duplicate_sources = 0;
+    int32_t positions = 0, sources = 0, kept = 0;
     for (int32_t row = 0; row < pattern->n; row++) {
         for (int32_t slot = lower->start[row], end; slot < lower->start[row + 1]; slot = end) {
             end = end_of_position(lower, row, slot);
-            start[row + 1]++;
-            start[lower->column[slot] + 1] += lower->column[slot] != row;
-            duplicates += end - slot > 1;
-            duplicate_sources += end - slot > 1 ? end - slot : 0;
+            positions += end - slot > 1;
+            sources += end - slot > 1 ? end - slot : 0;
         }
     }
-    const int64_t total = wide_counts_to_cursors(start, pattern->n);
-    pattern->column = POOL_ARRAY(pool, int32_t, total);
-    pattern->source = POOL_ARRAY(pool, int32_t, total);
-    pattern->duplicate_start = POOL_ZEROS(pool, int32_t, duplicates + 1);
-    pattern->duplicate_source = POOL_ARRAY(pool, int32_t, duplicate_sources);
-    return pool->status;
-}
-
-static void append_entry(Pattern *pattern, int32_t row, int32_t column, int32_t source)
-{
-    const int64_t slot = pattern->row_start[row + 1]++;
-    pattern->column[slot] = column;
-    pattern->source[slot] = source;
-}
-
-static void append_duplicate(Pattern *pattern, const int32_t *sources, int32_t count)
-{
-    const int32_t first = pattern->duplicate_start[pattern->duplicate_count++];
-    pattern->duplicate_start[pattern->duplicate_count] = first + count;
-    for (int32_t k = 0; k < count; k++)
-        pattern->duplicate_source[first + k] = sources[k];
-}
-
-/* A row gets its own entries before any later row's mirror images, so it comes out sorted. */
-static void mirror(const Triangle *lower, Pattern *pattern)
-{
-    for (int32_t row = 0; row < pattern->n; row++) {
-        for (int32_t slot = lower->start[row], end; slot < lower->start[row + 1]; slot = end) {
+    pattern->duplicate_start = POOL_ZEROS(&pattern->pool, int32_t, positions + 1);
+    pattern->duplicate_source = POOL_ARRAY(&pattern->pool, int32_t, sources);
+    SDS_TRY(pattern->pool.status);
+    for (int32_t row = 0, slot = 0, listed = 0; row < pattern->n; lower->start[++row] = kept) {
+        for (int32_t end; slot < lower->start[row + 1]; slot = end) {
             end = end_of_position(lower, row, slot);
-            const int32_t column = lower->column[slot];
-            append_entry(pattern, row, column, lower->source[slot]);
-            if (column != row)
-                append_entry(pattern, column, row, lower->source[slot]);
+            for (int32_t k = slot; end - slot > 1 && k < end; k++)
+                pattern->duplicate_source[listed++] = lower->source[k];
             if (end - slot > 1)
-                append_duplicate(pattern, lower->source + slot, end - slot);
+                pattern->duplicate_start[++pattern->duplicate_count] = listed;
+            lower->column[kept] = lower->column[slot];
+            lower->source[kept++] = lower->source[slot];
         }
     }
+    pattern->start = lower->start;
+    pattern->index = lower->column;
+    pattern->source = lower->source;
+    return SDS_OK;
 }
 
-static SDSStatus build(const SDSMatrix *matrix, Pool *scratch, Pattern *pattern)
+static SDSStatus sort_entries(const SDSMatrix *matrix, Pool *scratch, Pattern *pattern)
 {
     Entries entries;
     Triangle lower;
     SDS_TRY(read_entries(matrix, scratch, &entries));
-    SDS_TRY(sort_lower(matrix->view == SDS_UPPER ? transposed(entries) : entries, scratch, &lower));
+    SDS_TRY(sort_lower(matrix->view == SDS_UPPER ? transposed(entries) : entries, &pattern->pool,
+                       &lower));
     if (matrix->view == SDS_FULL)
         SDS_TRY(check_symmetry(entries, &lower, matrix->base, scratch));
-    sds_pool_release(scratch, entries.row);
-    sds_pool_release(scratch, entries.column);
-    SDS_TRY(size_pattern(&lower, pattern));
-    mirror(&lower, pattern);
+    return separate_duplicates(&lower, pattern);
+}
+
+/* Whether each line ascends strictly, and lies on one side of the diagonal. */
+static bool is_sorted_triangle(const Pattern *pattern, bool from_diagonal)
+{
+    int32_t descents = 0;
+    for (int32_t e = 1; e < pattern_entries(pattern); e++)
+        descents += pattern->index[e] <= pattern->index[e - 1];
+    for (int32_t line = 0; line < pattern->n; line++) {
+        const int32_t first = pattern->start[line], end = pattern->start[line + 1];
+        if (first == end)
+            continue;
+        if (from_diagonal ? pattern->index[first] < line : pattern->index[end - 1] > line)
+            return false;
+        descents -= first > 0 && pattern->index[first] <= pattern->index[first - 1];
+    }
+    return descents == 0;
+}
+
+/* Most callers have a sorted triangle already. If not, the pattern is left without arrays. */
+static SDSStatus copy_triangle(const SDSMatrix *matrix, Pattern *pattern)
+{
+    const bool by_rows = matrix->format == SDS_CSR;
+    const void *offsets = by_rows ? matrix->rows : matrix->columns;
+    SDS_TRY(check_offsets(matrix, offsets, by_rows ? "rows" : "columns"));
+    pattern->start = POOL_ARRAY(&pattern->pool, int32_t, matrix->n + 1);
+    pattern->index = POOL_ARRAY(&pattern->pool, int32_t, matrix->nnz);
+    SDS_TRY(pattern->pool.status);
+    for (int64_t line = 0; line <= matrix->n; line++)
+        pattern->start[line] = (int32_t)(index_at(matrix, offsets, line) - matrix->base);
+    SDS_TRY(copy_indices(matrix, by_rows ? matrix->columns : matrix->rows,
+                         by_rows ? "columns" : "rows", pattern->index));
+    if (!is_sorted_triangle(pattern, by_rows == (matrix->view == SDS_UPPER))) {
+        sds_pool_free(&pattern->pool);
+        pattern->start = NULL;
+    }
     return SDS_OK;
+}
+
+static SDSStatus build(const SDSMatrix *matrix, Pool *scratch, Pattern *pattern)
+{
+    if ((matrix->format == SDS_CSR || matrix->format == SDS_CSC) && matrix->view != SDS_FULL &&
+        matrix->n > 0)
+        SDS_TRY(copy_triangle(matrix, pattern));
+    return pattern->start ? SDS_OK : sort_entries(matrix, scratch, pattern);
 }
 
 SDSStatus sds_pattern_build(const SDSMatrix *matrix, Pattern *pattern)

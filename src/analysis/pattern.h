@@ -1,17 +1,18 @@
-/* The caller's matrix, in any format, as one checked and sorted symmetric pattern. */
+/* The caller's matrix, in any format, as one checked and sorted triangle. */
 #pragma once
 
 #include "runtime/memory.h"
 
-/* Both triangles by rows, each position once, columns ascending. A diagonal entry is there if the
- * caller stored it. Indices are 0-based, in the caller's numbering. */
+/* Each position once, in lines whose indices ascend. The lines are rows or columns, as the caller
+ * had them; by symmetry it does not matter which. A diagonal entry is there if the caller stored
+ * it. Indices are 0-based, in the caller's numbering. */
 typedef struct {
     Pool pool;
     int32_t n;
     int32_t value_count; /* the length of the caller's value array */
-    int64_t *row_start;  /* n + 1 */
-    int32_t *column;
-    int32_t *source; /* the entry's first place in the caller's value array */
+    int32_t *start;      /* n + 1 */
+    int32_t *index;
+    int32_t *source; /* the entry's first place in the caller's value array; NULL if its own */
 
     /* The positions that the caller stored more than once. The value of the d-th is the sum over
      * the places duplicate_source[duplicate_start[d] .. duplicate_start[d + 1]), which ascend; the
@@ -24,3 +25,19 @@ typedef struct {
 /* Checks the offsets and indices of `matrix`, which are in host memory and whose other fields are
  * valid. On failure the pattern is empty. Free it through its pool. */
 SDSStatus sds_pattern_build(const SDSMatrix *matrix, Pattern *pattern);
+
+static inline int32_t pattern_entries(const Pattern *pattern)
+{
+    return pattern->start[pattern->n];
+}
+
+static inline int32_t source_of_entry(const Pattern *pattern, int32_t entry)
+{
+    return pattern->source ? pattern->source[entry] : entry;
+}
+
+static inline bool has_diagonal(const Pattern *pattern, int32_t line)
+{
+    const int32_t first = pattern->start[line], end = pattern->start[line + 1];
+    return first < end && (pattern->index[first] == line || pattern->index[end - 1] == line);
+}

@@ -12,6 +12,10 @@
  *              reached `expected`.
  *   progress   One for each block of a split front. The back end counts finished panels there.
  *
+ * Where a lane of batches (siblings.h) would take much memory, its batches take turns in two
+ * regions. The leaves of a batch then wait at a gate: they share the `arrivals` and `expected` of
+ * the host before, which show that the batch before that one is gone.
+ *
  * The factorization and the forward sweep have a plan each. The backward sweep runs the forward
  * sweep's plan in reverse. */
 #pragma once
@@ -31,11 +35,15 @@ typedef struct PlanRules {
     int32_t bundle_workers; /* that share one ticket: the warps of a block, or 1 */
     int32_t parallelism;    /* chains wanted for each worker */
     double sync_cost;       /* of a synchronization: from a signal until its waiter goes on */
+    double slight_cost;     /* a chain takes in side subtrees that together cost no more */
     int64_t stack_limit;    /* the values that a worker's private stack may hold */
 
     /* A chain that costs more than this many synchronizations ends rather than wait for a front's
      * other children. */
     int32_t path_budget;
+
+    bool chains_take_batches; /* where a worker's stack has room for one */
+    bool has_gates;           /* not for a plan that also runs in reverse */
 
     /* For each front, or NULL: whether it is left to a second run of the tasks. So is the parent of
      * such a top front. The first run takes a forest whose roots have borders, and signals none of
@@ -56,7 +64,7 @@ typedef struct {
     int64_t update;
     bool on_stack;
     int32_t chain;    /* NO_CHAIN for a split front */
-    int32_t arrivals; /* a counter; NO_COUNTER if all children are in the front's chain */
+    int32_t arrivals; /* a counter; NO_COUNTER if the front waits for nothing */
     int32_t expected;
     int32_t progress; /* the first block's counter; NO_COUNTER for a whole front */
 } PlannedFront;

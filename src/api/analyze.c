@@ -6,36 +6,32 @@
 #include "api/settings.h"
 #include "tuning/tuning.h"
 
-static SDSStatus check_interrupt(const SDSSolver *solver)
+static Crew crew_for(const SDSSolver *solver, const Analysis *analysis)
 {
-    if (solver->interrupted && solver->interrupted(solver->interrupt_context))
-        return sds_fail(SDS_ERROR_INTERRUPTED, "the caller's callback interrupted the analysis");
-    return SDS_OK;
+    Crew crew = sds_crew(analysis->on.team, &analysis->tuning,
+                         (int64_t)solver->pattern.n + pattern_entries(&solver->pattern));
+    crew.interrupted = solver->interrupted;
+    crew.interrupt_context = solver->interrupt_context;
+    return crew;
 }
 
 static SDSStatus reorder(const SDSSolver *solver, const Analysis *analysis, Reordering *reordering)
 {
-    SDS_TRY(check_interrupt(solver));
-    const int32_t n = solver->pattern.n;
+    const OrderingOptions options = {.method = solver->settings.reordering_alg,
+                                     .for_gpu = solver->backend->is_device,
+                                     .tuning = &analysis->tuning,
+                                     .crew = crew_for(solver, analysis)};
+    SDS_TRY(sds_check_interrupt(&options.crew));
     reordering->is_new = true;
     reordering->tuning = analysis->tuning;
     if (solver->user_order) {
         reordering->method = "user";
-        reordering->order =
-            sds_pool_upload(&reordering->pool, solver->user_order, n, sizeof(int32_t), NULL);
+        reordering->ordering.order = sds_pool_upload(&reordering->pool, solver->user_order,
+                                                     solver->pattern.n, sizeof(int32_t), NULL);
         return reordering->pool.status;
     }
-
-    reordering->order = POOL_ARRAY(&reordering->pool, int32_t, n);
-    SDS_TRY(reordering->pool.status);
-    const OrderingOptions options = {.method = solver->settings.reordering_alg,
-                                     .for_gpu = solver->backend->is_device,
-                                     .tuning = &analysis->tuning,
-                                     .team = analysis->on.team,
-                                     .interrupted = solver->interrupted,
-                                     .interrupt_context = solver->interrupt_context};
     OrderingMethod used = ORDERING_AUTO;
-    SDS_TRY(sds_order(&solver->pattern, &options, reordering->order, &used));
+    SDS_TRY(sds_order(&solver->pattern, &options, &reordering->pool, &reordering->ordering, &used));
     reordering->method = sds_ordering_name(used);
     return SDS_OK;
 }
@@ -124,13 +120,19 @@ static SDSStatus explain(const SDSSolver *solver, const Analysis *analysis, SDSS
     return status;
 }
 
-static SDSStatus factor_symbolically(const SDSSolver *solver, const Reordering *reordering,
+/* The ordering's own tree has then served. Another symbolic factorization finds it again. */
+static SDSStatus factor_symbolically(const SDSSolver *solver, Reordering *reordering,
                                      Analysis *analysis)
 {
-    SDS_TRY(check_interrupt(solver));
+    const Crew crew = crew_for(solver, analysis);
+    Ordering *ordering = &reordering->ordering;
+    SDS_TRY(sds_check_interrupt(&crew));
     SDS_TRY(
-        sds_fronts_build(&solver->pattern, reordering->order, &analysis->tuning, &analysis->tree));
-    SDS_TRY(check_interrupt(solver));
+        sds_fronts_build(&crew, &solver->pattern, ordering, &analysis->tuning, &analysis->tree));
+    sds_pool_release(&reordering->pool, ordering->parent);
+    sds_pool_release(&reordering->pool, ordering->length);
+    *ordering = (Ordering){.order = ordering->order};
+    SDS_TRY(sds_check_interrupt(&crew));
     return explain(solver, analysis, make_objects(solver, analysis));
 }
 
@@ -143,7 +145,7 @@ static void destroy_analysis(const SDSSolver *solver, Analysis *analysis)
         (void)solver->backend->space->wait(solver->settings.stream);
     sds_solve_close(&analysis->solve);
     sds_pool_free(&analysis->fused.factor.pool);
-    sds_pool_free(&analysis->matrix.pool);
+    sds_matrix_close(&analysis->matrix);
     sds_workspace_close(&analysis->work);
     for (PassKind kind = 0; kind < PASS_COUNT; kind++)
         sds_pass_destroy(analysis->passes[kind]);
@@ -211,7 +213,7 @@ SDSStatus sds_run_analysis(SDSSolver *solver, SDSPhase phase)
 {
     SDS_TRY(sds_require_no_capture(solver, "the analysis"));
     const bool reorders = phase & SDS_PHASE_REORDERING;
-    if (!reorders && !solver->reordering.order)
+    if (!reorders && !solver->reordering.ordering.order)
         return sds_fail(SDS_ERROR_STATE,
                         "the symbolic factorization needs an order; run the reordering first");
     Pool pool = {0};

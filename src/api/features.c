@@ -8,7 +8,7 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
     Footprint held = {.host = solver->pool.bytes + solver->pattern.pool.bytes +
                               solver->reordering.pool.bytes + analysis->pool.bytes +
                               analysis->tree.pool.bytes + analysis->work.host.bytes +
-                              analysis->host_budget.held};
+                              analysis->matrix.host.bytes + analysis->host_budget.held};
     for (PassKind kind = 0; kind < PASS_COUNT && analysis->passes[kind]; kind++)
         held.host += analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
     *(analysis->on.device ? &held.device : &held.host) +=

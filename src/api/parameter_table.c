@@ -143,14 +143,14 @@ static SDSStatus read_perm(const Access *access)
 {
     const SDSSolver *solver = access->solver;
     if (solver->reordering.is_new)
-        return give_order(access, solver->reordering.order);
+        return give_order(access, solver->reordering.ordering.order);
     SDS_TRY(need_analysis(access));
     return give_order(access, solver->analysis->tree.order);
 }
 
 static SDSStatus read_ordering_used(const Access *access)
 {
-    if (!access->solver->reordering.order)
+    if (!access->solver->reordering.ordering.order)
         SDS_TRY(need_analysis(access));
     return give_text(access, access->solver->reordering.method);
 }

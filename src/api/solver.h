@@ -66,7 +66,7 @@ typedef struct {
 /* The result of the reordering phase. */
 typedef struct {
     Pool pool;
-    int32_t *order; /* NULL before it */
+    Ordering ordering; /* its order is NULL until there is one */
     const char *method;
     SDSTuning tuning; /* that made it */
     bool is_new;      /* no analysis has been made of it */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "profile/trace.h"
+#include "runtime/integers.h"
 
 typedef enum { PASS_FACTORIZATION, PASS_SWEEPS, PASS_COUNT } PassKind;
 
@@ -19,6 +20,7 @@ typedef struct Pass {
     Plan plan;           /* its arrays are dropped once a device has its tables */
     const char *kernels; /* the instruction set, such as "avx2" or "cuda" */
     int32_t workers, lanes;
+    int32_t columns;          /* for the sweeps: the most right-hand sides in one run */
     int32_t permutation_rows; /* as in a Trace */
     int64_t factor_values;    /* for the factorization: what each factor needs for L */
     int64_t scratch_values;   /* what it needs of the workspace's shared array */
@@ -43,6 +45,16 @@ typedef struct PassMethods {
     SDSStatus (*begin_trace)(const Pass *pass, Trace *trace);
     SDSStatus (*read_trace)(const Pass *pass, Trace *trace);
 } PassMethods;
+
+/* Right-hand sides go together in order to share the reading of L. That gains little once their own
+ * vectors and updates are larger than L, so no more than that many get memory. */
+static inline int32_t columns_at_once(const Pass *sweeps, int32_t most)
+{
+    enum { NEGLIGIBLE_VALUES = 1 << 18 };
+    const int64_t room = greater(sweeps->tree->lu_nnz, NEGLIGIBLE_VALUES);
+    const int64_t each = greater(sweeps->tree->n + sweeps->plan.arena_size, 1);
+    return (int32_t)greater(1, lesser(room / each, most));
+}
 
 /* `request` has the fields before the pools, which point to what outlives the pass. Destroy it
  * after a failure too. */

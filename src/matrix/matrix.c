@@ -20,8 +20,11 @@ static const void *share(Matrix *matrix, const void *array, int64_t count, size_
 static SDSStatus settle(Matrix *matrix, const Matrix *before)
 {
     const SDSStatus status = sds_pool_settle(&matrix->pool, before->pool, matrix->on->stream);
-    if (status != SDS_OK)
-        *matrix = *before;
+    if (status == SDS_OK)
+        return SDS_OK;
+    matrix->host.status = status;
+    (void)sds_pool_settle(&matrix->host, before->host, NULL);
+    *matrix = *before;
     return status;
 }
 
@@ -44,6 +47,12 @@ SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts)
     return matrix->pool.status;
 }
 
+void sds_matrix_close(Matrix *matrix)
+{
+    sds_pool_free(&matrix->pool);
+    sds_pool_free(&matrix->host);
+}
+
 SDSStatus sds_matrix_add_signs(Matrix *matrix, const int8_t *signs)
 {
     const Matrix before = *matrix;
@@ -58,11 +67,18 @@ SDSStatus sds_matrix_add_rows(Matrix *matrix)
 {
     const Matrix before = *matrix;
     const Pattern *pattern = matrix->pattern;
-    const int64_t n = pattern->n, entries = pattern->row_start[n];
+    const Executor *on = matrix->on;
+    const Crew crew = sds_crew(on->team, on->tuning, pattern_entries(pattern));
+    FullRows *full = &matrix->host_rows;
+    matrix->pool.status =
+        sds_full_rows(&crew, pattern, on->device ? &matrix->host : &matrix->pool, full);
+    if (matrix->pool.status != SDS_OK)
+        return settle(matrix, &before);
+    const int64_t n = pattern->n, entries = full->start[n];
     matrix->rows = (Rows){.value_count = pattern->value_count, .entry_count = entries};
-    matrix->rows.start = share(matrix, pattern->row_start, n + 1, sizeof(int64_t));
-    matrix->rows.column = share(matrix, pattern->column, entries, sizeof(int32_t));
-    matrix->rows.source = share(matrix, pattern->source, entries, sizeof(int32_t));
+    matrix->rows.start = share(matrix, full->start, n + 1, sizeof(int64_t));
+    matrix->rows.column = share(matrix, full->column, entries, sizeof(int32_t));
+    matrix->rows.source = share(matrix, full->source, entries, sizeof(int32_t));
     matrix->operations->arrange_rows(matrix->on, &matrix->pool, &matrix->rows);
     return settle(matrix, &before);
 }

@@ -4,7 +4,7 @@
  * changes nothing. The arrays then stay, since a captured graph may hold their addresses. */
 #pragma once
 
-#include "analysis/pattern.h"
+#include "analysis/transposition.h"
 #include "matrix/operations.h"
 
 typedef struct {
@@ -15,19 +15,21 @@ typedef struct {
     const void *given; /* the caller's values */
     bool is_staged;    /* the caller's data is on the host, and the back end is not */
 
-    Pool pool;
-    void *copy;     /* of the values, for staging or for summing duplicates; NULL with neither */
-    bool is_loaded; /* since `given` last changed */
+    Pool pool, host; /* the first is in the back end's memory */
+    void *copy;      /* of the values, for staging or for summing duplicates; NULL with neither */
+    bool is_loaded;  /* since `given` last changed */
     Duplicates duplicates;
     Perturbation *shifts;
     int8_t *sign;
     int64_t sign_version; /* counts the changes to `sign` */
+    FullRows host_rows;
     Rows rows;
     Scaling scaling; /* but for `scale`, which is the factor's */
 } Matrix;
 
-/* Free it through its pool. */
+/* Close it after a failure too. */
 SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts);
+void sds_matrix_close(Matrix *matrix);
 
 /* `signs` is on the host, or NULL for all unknown. */
 SDSStatus sds_matrix_add_signs(Matrix *matrix, const int8_t *signs);

@@ -18,7 +18,7 @@ extern "C" {
 /* A reduction goes through at most this many partial results. */
 enum { PARTIAL_COUNT = 256 };
 
-/* As in Pattern. */
+/* As in FullRows. */
 typedef struct {
     int32_t value_count;
     int64_t entry_count;

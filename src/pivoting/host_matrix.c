@@ -14,17 +14,17 @@ static void append(HostMatrix *copy, int32_t row, int32_t column, double value)
 /* The arrays of `a` are on the host. */
 static void copy_rows(const Matrix *matrix, const MatrixView *a, HostMatrix *copy)
 {
-    const Pattern *pattern = matrix->pattern;
+    const FullRows *rows = &matrix->host_rows;
     copy->start[0] = 0;
     for (int32_t row = 0; row < copy->n; row++) {
         double diagonal = row_shift(a, row);
         copy->start[row + 1] = copy->start[row];
-        for (int64_t k = pattern->row_start[row]; k < pattern->row_start[row + 1]; k++) {
-            const double value = value_at(matrix->on, a->values, pattern->source[k]);
-            if (pattern->column[k] == row)
+        for (int64_t k = rows->start[row]; k < rows->start[row + 1]; k++) {
+            const double value = value_at(matrix->on, a->values, rows->source[k]);
+            if (rows->column[k] == row)
                 diagonal += value;
             else
-                append(copy, row, pattern->column[k], value);
+                append(copy, row, rows->column[k], value);
         }
         append(copy, row, row, diagonal);
     }
@@ -46,7 +46,7 @@ SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool 
                                 HostMatrix *copy)
 {
     const Executor *on = matrix->on;
-    const int64_t most = matrix->pattern->row_start[on->n] + on->n;
+    const int64_t most = matrix->host_rows.start[on->n] + on->n;
     *copy = (HostMatrix){.n = on->n};
     copy->start = POOL_ARRAY(pool, int64_t, (int64_t)on->n + 1);
     copy->column = POOL_ARRAY(pool, int32_t, most);

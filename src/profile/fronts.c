@@ -6,10 +6,10 @@
 static SDSStatus find_exact_lengths(ProfileBuilder *builder, const Pattern *pattern,
                                     int32_t **length)
 {
-    const Graph graph = graph_of_pattern(pattern);
+    const Ordering ordering = {.order = builder->trace->tree->order};
     EliminationTree columns;
-    SDS_TRY(sds_elimination_tree_build(&graph, builder->trace->tree->order, &builder->scratch,
-                                       &columns));
+    SDS_TRY(
+        sds_column_tree(&(Crew){.workers = 1}, pattern, &ordering, &builder->scratch, &columns));
     *length = POOL_ARRAY(&builder->scratch, int32_t, pattern->n);
     SDS_TRY(builder->scratch.status);
     for (int32_t node = 0; node < pattern->n; node++)

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, RETURNED_BYTES = 256 << 10 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, RETURNED_BYTES = HUGE_PAGE };
 
 struct PoolBlock {
     struct PoolBlock *next;
@@ -22,7 +22,7 @@ static SDSStatus out_of_host_memory(size_t bytes)
 static SDSStatus host_allocate(const Space *space, size_t bytes, void **memory)
 {
     (void)space;
-    const bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
+    const bool huge = bytes >= HUGE_PAGE;
     if (posix_memalign(memory, huge ? HUGE_PAGE : CACHE_LINE, bytes) != 0)
         return out_of_host_memory(bytes);
 #ifdef MADV_HUGEPAGE

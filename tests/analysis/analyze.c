@@ -26,18 +26,42 @@ static SDSTuning defaults_for(OrderRequest request)
     return tuning;
 }
 
+Crew crew_of(int32_t threads)
+{
+    Crew crew = {.workers = threads > 0 ? threads : 1};
+    ASSERT_OK(sds_team_create(crew.workers, 0, &crew.team));
+    return crew;
+}
+
+/* The tree that came with an order must be the one that its pattern gives. */
+static bool has_its_own_tree(const Pattern *pattern, const Ordering *ordering, Pool *pool)
+{
+    const Crew alone = {.workers = 1};
+    EliminationTree given, found;
+    return sds_column_tree(&alone, pattern, ordering, pool, &given) == SDS_OK &&
+           sds_column_tree(&alone, pattern, &(Ordering){.order = ordering->order}, pool, &found) ==
+               SDS_OK &&
+           same_indices(given.vertex, found.vertex, pattern->n) &&
+           same_indices(given.parent, found.parent, pattern->n) &&
+           same_indices(given.length, found.length, pattern->n);
+}
+
 SDSStatus try_order(const Pattern *pattern, OrderRequest request, int32_t *order,
                     OrderingMethod *used)
 {
     const SDSTuning tuning = request.tuning ? *request.tuning : defaults_for(request);
-    OrderingOptions options = {.method = request.method,
-                               .for_gpu = request.for_gpu,
-                               .tuning = &tuning,
-                               .interrupted = request.interrupted,
-                               .interrupt_context = request.context};
-    ASSERT_OK(sds_team_create(request.threads > 0 ? request.threads : 1, 0, &options.team));
-    const SDSStatus status = sds_order(pattern, &options, order, used);
-    sds_team_destroy(options.team);
+    OrderingOptions options = {request.method, request.for_gpu, &tuning, crew_of(request.threads)};
+    options.crew.interrupted = request.interrupted;
+    options.crew.interrupt_context = request.context;
+    Pool pool = {0};
+    Ordering ordering;
+    SDSStatus status = sds_order(pattern, &options, &pool, &ordering, used);
+    if (status == SDS_OK)
+        memcpy(order, ordering.order, (size_t)pattern->n * sizeof *order);
+    if (status == SDS_OK && !has_its_own_tree(pattern, &ordering, &pool))
+        status = sds_fail(SDS_ERROR_INTERNAL, "method %d gives a wrong tree", request.method);
+    sds_pool_free(&pool);
+    sds_team_destroy(options.crew.team);
     return status;
 }
 
@@ -59,13 +83,15 @@ int32_t *order_of(const TestMatrix *matrix, OrderRequest request)
     return order;
 }
 
-FrontTree tree_of(const TestMatrix *matrix, const int32_t *order, SDSTuning tuning)
+FrontTree tree_of(const TestMatrix *matrix, int32_t *order, SDSTuning tuning)
 {
     if (!order)
         order = order_of(matrix, (OrderRequest){.method = ORDERING_NATURAL});
     Pattern pattern = pattern_of(matrix);
     FrontTree tree;
-    ASSERT_OK(sds_fronts_build(&pattern, order, &tuning, &tree));
+    const Crew crew = crew_of(tuning.threads);
+    ASSERT_OK(sds_fronts_build(&crew, &pattern, &(Ordering){.order = order}, &tuning, &tree));
+    sds_team_destroy(crew.team);
     sds_pool_free(&pattern.pool);
     return tree;
 }

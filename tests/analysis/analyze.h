@@ -5,12 +5,16 @@
 
 #include "analysis/fronts.h"
 #include "analysis/ordering.h"
+#include "analysis/transposition.h"
 #include "support/fixture.h"
 
 /* The CPU's defaults. */
 SDSTuning default_tuning(void);
 
 Pattern pattern_of(const TestMatrix *matrix);
+
+/* Every loop uses all of its threads. Destroy its team. */
+Crew crew_of(int32_t threads);
 
 typedef struct {
     OrderingMethod method;
@@ -24,11 +28,11 @@ typedef struct {
 SDSStatus try_order(const Pattern *pattern, OrderRequest request, int32_t *order,
                     OrderingMethod *used);
 
-/* Checks that the order is a permutation. */
+/* Checks that the order is a permutation, and the tree that came with it. */
 int32_t *order_of(const TestMatrix *matrix, OrderRequest request);
 
 /* With `order` NULL, the natural one. */
-FrontTree tree_of(const TestMatrix *matrix, const int32_t *order, SDSTuning tuning);
+FrontTree tree_of(const TestMatrix *matrix, int32_t *order, SDSTuning tuning);
 
 /* The same graph, with its vertices renumbered at random. */
 TestMatrix shuffled(const TestMatrix *matrix, Random *random);

@@ -44,13 +44,17 @@ static int32_t row_at(const FrontTree *tree, int32_t front, int32_t place)
                           : tree->border[tree->border_start[front] + place - pivots];
 }
 
-/* The border is the later rows of the front's columns of L, and each is in the parent. */
+/* The border is the later rows of L in the columns of the front's subtree, and each is in the
+ * parent. */
 static bool border_is_right(const FrontTree *tree, int32_t front, const bool *filled)
 {
     int64_t slot = tree->border_start[front];
+    int32_t first = front;
+    while (tree->child_start[first] < tree->child_start[first + 1])
+        first = tree->children[tree->child_start[first]];
     for (int32_t row = tree->first_pivot[front + 1]; row < tree->n; row++) {
         bool wanted = false;
-        for (int32_t k = tree->first_pivot[front]; k < tree->first_pivot[front + 1]; k++)
+        for (int32_t k = tree->first_pivot[first]; k < tree->first_pivot[front + 1]; k++)
             wanted |= filled[row * tree->n + k];
         if (!wanted)
             continue;
@@ -110,7 +114,7 @@ static bool totals_are_right(const FrontTree *tree)
            tree->first_pivot[tree->count] == tree->n;
 }
 
-static void check_tree(const TestMatrix *matrix, const int32_t *order, SDSTuning tuning)
+static void check_tree(const TestMatrix *matrix, int32_t *order, SDSTuning tuning)
 {
     const int32_t n = matrix->n;
     FrontTree tree = tree_of(matrix, order, tuning);
@@ -146,10 +150,27 @@ Test(fronts, agree_with_dense_elimination)
         tuning.amalgamation_zeros = 10 * random_below(&random, 4);
         tuning.amalgamation_percent = 15 * random_below(&random, 3);
         tuning.whole_front_rows = random_below(&random, 40);
+        tuning.amalgamation_siblings = 2 + random_below(&random, 8);
+        tuning.threads = 1 + random_below(&random, 3);
         int32_t *order = order_of(&matrix, (OrderRequest){.method = trial % 5});
         if (trial % 4 == 0)
             random_permutation(&random, matrix.n, order);
         check_tree(&matrix, order, tuning);
+    }
+}
+
+Test(fronts, of_merged_and_batched_siblings_agree_with_it_too)
+{
+    Random random = {7};
+    for (int32_t trial = 0; trial < 60; trial++) {
+        const int32_t count = 20 + random_below(&random, 200), size = 1 + random_below(&random, 8);
+        const TestMatrix plain = trial % 2 ? matrix_least_squares(count, 3 * size, size, &random)
+                                           : matrix_scenarios(count / 3, 1 + trial % 5, 3 * size);
+        const TestMatrix matrix = shuffled(&plain, &random);
+        SDSTuning tuning = default_tuning();
+        tuning.amalgamation_zeros = 1 + random_below(&random, 20);
+        tuning.threads = 1 + trial % 3;
+        check_tree(&matrix, order_of(&matrix, (OrderRequest){.method = trial % 4}), tuning);
     }
 }
 
@@ -158,7 +179,8 @@ Test(fronts, weights_count_as_copies_of_a_vertex)
     Random random = {3};
     const TestMatrix matrix = matrix_random(70, 2, &random);
     Pattern pattern = pattern_of(&matrix);
-    Graph graph = graph_of_pattern(&pattern);
+    Graph graph;
+    ASSERT_OK(sds_graph_of_pattern(&(Crew){.workers = 1}, &pattern, &pattern.pool, &graph));
     graph.weight = TEST_ARRAY(int32_t, graph.n);
     for (int32_t vertex = 0; vertex < graph.n; vertex++)
         graph.weight[vertex] = 1 + random_below(&random, 5);
@@ -181,7 +203,8 @@ Test(fronts, cover_matrices_with_no_entries)
         TestMatrix matrix = matrix_diagonal(n);
         matrix.nnz = 0;
         FrontTree tree = tree_of(&matrix, order_of(&matrix, (OrderRequest){0}), default_tuning());
-        cr_assert(tree.count == n && tree.exact_nnz == n && tree.entry_start[n] == 0);
+        cr_assert(tree.first_pivot[tree.count] == n && tree.exact_nnz == n &&
+                  tree.entry_start[n] == 0);
         sds_pool_free(&tree.pool);
     }
 }
@@ -220,6 +243,13 @@ Test(amalgamation, takes_children_until_their_zeros_are_too_many)
     /* The k-th child to join has a zero for the root's other row, and for each earlier child. */
     for (int32_t zeros = 0; zeros <= 5; zeros++)
         cr_assert_eq(count_fronts(matrix_fronts(5, 1, 3), zeros, 0, 32), 6 - zeros);
+}
+
+Test(amalgamation, merges_tiny_roots_and_siblings_that_are_alike)
+{
+    cr_assert_leq(count_fronts(matrix_diagonal(1000), 16, 5, 384), 1000 / 8);
+    cr_assert_leq(count_fronts(matrix_scenarios(1000, 1, 60), 16, 5, 384), 1000 / 16);
+    cr_assert_eq(count_fronts(matrix_diagonal(1000), 0, 0, 384), 1000);
 }
 
 Test(amalgamation, does_not_make_a_split_front_of_two_whole_ones)

@@ -191,10 +191,10 @@ static SDSStatus run_misuse(Jobs *jobs, Job job)
 
 Test(isolation, a_failure_is_a_status_and_prints_nothing, .init = cr_redirect_stdout)
 {
-    OrderingOptions options = {0};
-    ASSERT_OK(sds_team_create(1, 0, &options.team));
-    ASSERT_FAILS(sds_jobs_run(&options, 1, (Job){.run = run_misuse}), SDS_ERROR_INTERNAL, "METIS");
-    sds_team_destroy(options.team);
+    Crew crew = {.workers = 1};
+    ASSERT_OK(sds_team_create(1, 0, &crew.team));
+    ASSERT_FAILS(sds_jobs_run(&crew, 1, (Job){.run = run_misuse}), SDS_ERROR_INTERNAL, "METIS");
+    sds_team_destroy(crew.team);
     cr_assert_stdout_eq_str("");
 }
 

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "analysis/ordering.h"
 #include "analysis/ordering/isolation.h"
 #include "support/fixture.h"
 

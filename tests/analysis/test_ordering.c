@@ -25,6 +25,7 @@ static Quality quality_of(const TestMatrix *matrix, OrderRequest request)
 }
 
 static const OrderRequest ON_CPU = {0}, ON_GPU = {.for_gpu = true};
+static const OrderRequest BY_NATURAL = {.method = ORDERING_NATURAL};
 static const OrderRequest BY_AMD = {.method = ORDERING_AMD}, BY_METIS = {.method = ORDERING_METIS};
 
 /* Each vertex becomes `size` twins. */
@@ -79,7 +80,10 @@ Test(ordering, is_a_permutation_for_any_graph)
                                    copies_of(matrix_dense(3), 2000),
                                    copies_of(complete_bipartite(18), 12),
                                    copies_of(matrix_grid(8, 8, 8), 3),
-                                   with_twins(matrix_grid(15, 15, 1), 5)};
+                                   with_twins(matrix_grid(15, 15, 1), 5),
+                                   matrix_least_squares(3000, 200, 20, &random),
+                                   matrix_scenarios(300, 9, 30),
+                                   matrix_random(600, 150, &random)};
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {
         const TestMatrix matrix = shuffled(&matrices[m], &random);
         for (OrderingMethod method = ORDERING_AUTO; method <= ORDERING_NATURAL; method++)
@@ -119,6 +123,48 @@ Test(ordering, puts_full_rows_last)
     cr_assert_leq(quality_of(&matrix, ON_GPU).entries, allowed);
 }
 
+/* The shared rows are past the limit for dense ones only in the largest. */
+Test(ordering, is_guided_by_rows_however_dense)
+{
+    for (int32_t count = 150; count <= 2400; count *= 4) {
+        const TestMatrix matrix = matrix_scenarios(count, 20, 40);
+        const double in_turn = (double)quality_of(&matrix, BY_NATURAL).entries;
+        cr_assert_leq(quality_of(&matrix, ON_CPU).entries, 0.65 * in_turn, "%d", count);
+        cr_assert_leq(quality_of(&matrix, ON_GPU).entries, 0.65 * in_turn, "%d", count);
+        cr_assert_leq(quality_of(&matrix, BY_AMD).entries, 0.65 * in_turn, "%d", count);
+    }
+}
+
+Test(ordering, orders_a_mesh_under_full_rows_as_well_as_without)
+{
+    enum { SIDE = 60, FULL = 30 };
+    const TestMatrix mesh = matrix_grid(SIDE, SIDE, 1);
+    TestMatrix matrix = matrix_scenarios(mesh.n, 1, FULL);
+    for (int32_t k = mesh.n; k < mesh.nnz; k++)
+        matrix_add(&matrix, mesh.rows[k], mesh.columns[k], 1);
+    const int64_t in_mesh = quality_of(&matrix, BY_AMD).entries - (int64_t)FULL * matrix.n;
+    cr_assert_leq(in_mesh, 1.15 * (double)quality_of(&mesh, BY_AMD).entries);
+}
+
+static OrderingMethod method_for(const TestMatrix *matrix, int32_t factorizations)
+{
+    SDSTuning tuning = default_tuning();
+    tuning.expected_factorizations = factorizations;
+    Pattern pattern = pattern_of(matrix);
+    OrderingMethod used = ORDERING_AUTO;
+    ASSERT_OK(try_order(&pattern, (OrderRequest){.tuning = &tuning}, TEST_ARRAY(int32_t, matrix->n),
+                        &used));
+    sds_pool_free(&pattern.pool);
+    return used;
+}
+
+Test(ordering, dissects_only_where_the_factorizations_repay_it)
+{
+    const TestMatrix matrix = matrix_grid(22, 22, 22);
+    cr_assert_eq(method_for(&matrix, 1), ORDERING_AMD);
+    cr_assert_eq(method_for(&matrix, 1000), ORDERING_ND);
+}
+
 Test(ordering, is_as_good_as_metis_on_meshes)
 {
     const TestMatrix matrices[] = {matrix_grid(120, 120, 1), matrix_grid(22, 22, 22),
@@ -148,7 +194,8 @@ Test(ordering, halves_a_path_of_a_million_vertices)
 
 Test(ordering, is_the_same_on_any_number_of_threads)
 {
-    const TestMatrix matrices[] = {matrix_grid(100, 100, 1), band(5000, 12)};
+    const TestMatrix matrices[] = {matrix_grid(100, 100, 1), matrix_grid(24, 24, 24),
+                                   band(5000, 12), matrix_scenarios(400, 30, 20)};
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {
         const int32_t *serial = order_of(&matrices[m], ON_CPU);
         for (int32_t threads = 2; threads <= 5; threads += 3)
@@ -185,15 +232,18 @@ static int count_down(void *context)
     return ++countdown->calls == countdown->stop_at;
 }
 
-/* The later stops come inside METIS, which must be none the worse for them. */
+/* The later stops come inside minimum degree, or METIS, which must be none the worse for them. */
 Test(ordering, stops_whenever_the_callback_says_so)
 {
     const TestMatrix matrix = matrix_grid(130, 130, 1);
     Pattern pattern = pattern_of(&matrix);
     int32_t *order = TEST_ARRAY(int32_t, matrix.n);
-    for (OrderingMethod method = ORDERING_AUTO; method <= ORDERING_METIS; method++) {
-        const int32_t *usual = order_of(&matrix, (OrderRequest){.method = method});
-        for (int32_t stop_at = 1; stop_at <= 10; stop_at++) {
+    for (OrderingMethod method = ORDERING_AUTO; method <= ORDERING_AMD; method++) {
+        Countdown never = {.caller = pthread_self()};
+        const int32_t *usual =
+            order_of(&matrix, (OrderRequest){method, .interrupted = count_down, .context = &never});
+        cr_assert_geq(never.calls, 6);
+        for (int32_t stop_at = 1; stop_at <= lesser(never.calls, 24); stop_at++) {
             Countdown countdown = {.caller = pthread_self(), .stop_at = stop_at};
             const OrderRequest request = {method, false,      1 + (stop_at < 3),
                                           NULL,   count_down, &countdown};

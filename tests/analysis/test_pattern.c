@@ -32,19 +32,33 @@ static Stored random_entries(SDSView view, Random *random)
     return stored;
 }
 
-/* Groups the entries by `major`, in no order within a group, and gives the groups' offsets. */
+/* Each position once, by rows and then by columns. */
+static Stored sorted(const Stored *stored)
+{
+    bool has[MOST_N][MOST_N] = {0};
+    for (int32_t k = 0; k < stored->count; k++)
+        has[stored->row[k]][stored->column[k]] = true;
+    Stored result = {.n = stored->n};
+    for (int32_t i = 0; i < stored->n; i++)
+        for (int32_t j = 0; j < stored->n; j++)
+            if (has[i][j])
+                store(&result, i, j);
+    return result;
+}
+
+/* Groups the entries by `major`, in their order, and gives the groups' offsets. */
 static void compress(int32_t n, int32_t count, int32_t *major, int32_t *minor, int32_t *offsets)
 {
+    int32_t old_major[MOST_ENTRIES], old_minor[MOST_ENTRIES];
+    memcpy(old_major, major, sizeof old_major);
+    memcpy(old_minor, minor, sizeof old_minor);
     offsets[0] = 0;
     for (int32_t i = 0, next = 0; i < n; offsets[++i] = next) {
-        for (int32_t k = next; k < count; k++) {
-            if (major[k] != i)
+        for (int32_t k = 0; k < count; k++) {
+            if (old_major[k] != i)
                 continue;
-            const int32_t index = minor[k];
-            major[k] = major[next];
-            minor[k] = minor[next];
             major[next] = i;
-            minor[next++] = index;
+            minor[next++] = old_minor[k];
         }
     }
 }
@@ -95,7 +109,8 @@ static bool lists_duplicate(const Pattern *pattern, const int32_t *places, int32
     return false;
 }
 
-static bool matches(const Pattern *pattern, const Stored *stored, SDSView view)
+static bool matches(const Pattern *pattern, const FullRows *rows, const Stored *stored,
+                    SDSView view)
 {
     int32_t places[MOST_ENTRIES], duplicates = 0;
     int64_t slot = 0;
@@ -104,13 +119,13 @@ static bool matches(const Pattern *pattern, const Stored *stored, SDSView view)
             const int32_t count = find_places(stored, view, i, j, places);
             if (count == 0)
                 continue;
-            if (pattern->column[slot] != j || pattern->source[slot] != places[0] ||
+            if (rows->column[slot] != j || rows->source[slot] != places[0] ||
                 (count > 1 && !lists_duplicate(pattern, places, count)))
                 return false;
             duplicates += count > 1 && i >= j;
             slot++;
         }
-        if (pattern->row_start[i + 1] != slot)
+        if (rows->start[i + 1] != slot)
             return false;
     }
     return pattern->duplicate_count == duplicates && pattern->value_count == stored->count;
@@ -119,18 +134,24 @@ static bool matches(const Pattern *pattern, const Stored *stored, SDSView view)
 Test(pattern, is_the_same_in_every_spelling)
 {
     Random random = {1};
-    for (int32_t trial = 0; trial < 36 * 20; trial++) {
+    const Crew crew = crew_of(3);
+    for (int32_t trial = 0; trial < 36 * 40; trial++) {
         SDSMatrix matrix = {.format = trial % 3,
                             .view = trial / 3 % 3,
                             .base = trial / 9 % 2,
                             .index_type = trial / 18 % 2 ? SDS_INT64 : SDS_INT32};
         Stored stored = random_entries(matrix.view, &random);
+        if (trial / 36 % 2)
+            stored = sorted(&stored);
         spell_entries(&stored, &matrix);
         Pattern pattern;
         ASSERT_OK(sds_pattern_build(&matrix, &pattern));
-        cr_assert(matches(&pattern, &stored, matrix.view), "trial %d", trial);
+        FullRows rows;
+        ASSERT_OK(sds_full_rows(&crew, &pattern, &pattern.pool, &rows));
+        cr_assert(matches(&pattern, &rows, &stored, matrix.view), "trial %d", trial);
         sds_pool_free(&pattern.pool);
     }
+    sds_team_destroy(crew.team);
 }
 
 /* A matrix of order 3 with 3 entries, which must be refused. */

@@ -16,6 +16,7 @@ typedef struct {
     int32_t tasks;       /* that work on it */
     int32_t signals;     /* that its parent gets from them */
     int32_t predecessor; /* in its chain */
+    int32_t gate;        /* the front whose arrivals it shares, or NO_FRONT */
     bool *issued;        /* for each tile of a split front */
 } Seen;
 
@@ -179,6 +180,35 @@ static const char *check_order(const Checker *checker)
     return NULL;
 }
 
+/* A leaf may share the arrivals of an earlier front, all of whose children signal it. */
+static const char *check_gates(const Checker *checker)
+{
+    const FrontTree *tree = checker->tree;
+    const PlannedFront *fronts = checker->plan->fronts;
+    for (int32_t front = 0; front < tree->count; front++) {
+        Seen *seen = &checker->seen[front];
+        seen->gate = NO_FRONT;
+        if (tree->child_start[front] < tree->child_start[front + 1] ||
+            fronts[front].arrivals == NO_COUNTER)
+            continue;
+        int32_t gate = 0;
+        while (fronts[gate].arrivals != fronts[front].arrivals)
+            gate++;
+        REQUIRE(checker->rules->has_gates && gate < front &&
+                    fronts[gate].expected == fronts[front].expected,
+                "a leaf waits at no gate");
+        for (int32_t c = tree->child_start[gate]; c < tree->child_start[gate + 1]; c++) {
+            const int32_t child = tree->children[c], task = checker->seen[child].last_task;
+            REQUIRE(checker->seen[child].signals > 0, "a gate does not count all children");
+            REQUIRE(task < seen->first_task ||
+                        (task == seen->first_task && fronts[child].chain < fronts[front].chain),
+                    "a gate opens after a later task");
+        }
+        seen->gate = gate;
+    }
+    return NULL;
+}
+
 static bool claim_counters(const Plan *plan, bool *claimed, int32_t first, int32_t count)
 {
     if (first < 0 || first + count > plan->counter_count)
@@ -201,9 +231,11 @@ static const char *check_counters(const Checker *checker)
         int32_t signals = 0;
         for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
             signals += checker->seen[tree->children[c]].signals;
-        REQUIRE(planned->expected == signals, "a front expects the wrong number of arrivals");
+        const bool is_gated = checker->seen[front].gate != NO_FRONT;
+        REQUIRE(is_gated || planned->expected == signals,
+                "a front expects the wrong number of arrivals");
         REQUIRE(signals > 0 ? claim_counters(plan, claimed, planned->arrivals, 1)
-                            : planned->arrivals == NO_COUNTER,
+                            : is_gated || planned->arrivals == NO_COUNTER,
                 "a front has no arrivals counter of its own");
         REQUIRE(is_split(checker, front)
                     ? claim_counters(plan, claimed, planned->progress, blocks_in(checker, front))
@@ -253,6 +285,10 @@ static void find_ended(const Checker *checker, bool *ended)
     for (int32_t front = 0; front < tree->count; front++) {
         if (!is_split(checker, front) && checker->seen[front].predecessor != NO_FRONT)
             inherit(ended, tree->count, front, checker->seen[front].predecessor);
+        const int32_t gate = checker->seen[front].gate;
+        if (gate != NO_FRONT)
+            for (int32_t c = tree->child_start[gate]; c < tree->child_start[gate + 1]; c++)
+                inherit(ended, tree->count, front, tree->children[c]);
         if (tree->parent[front] != NO_FRONT)
             inherit(ended, tree->count, tree->parent[front], front);
     }
@@ -285,8 +321,9 @@ static const char *check_overlaps(const Checker *checker)
 
 const char *plan_flaw(const FrontTree *tree, const PlanRules *rules, const Plan *plan)
 {
-    const char *(*const steps[])(const Checker *) = {
-        read_tasks, check_coverage, check_order, check_counters, check_bounds, check_overlaps};
+    const char *(*const steps[])(const Checker *) = {read_tasks,    check_coverage, check_order,
+                                                     check_gates,   check_counters, check_bounds,
+                                                     check_overlaps};
     const int32_t slots = slot_of_task(plan, plan->task_count);
     const Checker checker = {tree, rules, plan, TEST_ARRAY(Seen, tree->count),
                              TEST_ARRAY(int32_t, slots)};

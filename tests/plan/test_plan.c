@@ -61,6 +61,9 @@ static PlanRules random_rules(Machine *machine, Random *random)
     rules.parallelism = 1 + random_below(random, 8);
     rules.sync_cost = 50.0 * random_below(random, 3);
     rules.stack_limit = random_below(random, 1 << random_below(random, 12));
+    rules.slight_cost = 20.0 * random_below(random, 3);
+    rules.has_gates = random_below(random, 4) > 0;
+    rules.chains_take_batches = random_below(random, 2);
     return rules;
 }
 
@@ -86,7 +89,8 @@ static FrontTree tree_of(TestMatrix matrix, const char *ordering, int32_t amalga
     Pattern pattern;
     FrontTree tree;
     ASSERT_OK(sds_pattern_build(&described, &pattern));
-    ASSERT_OK(sds_fronts_build(&pattern, fixture_order(&fixture), &tuning, &tree));
+    const Ordering given = {.order = fixture_order(&fixture)};
+    ASSERT_OK(sds_fronts_build(&(Crew){.workers = 1}, &pattern, &given, &tuning, &tree));
     sds_pool_free(&pattern.pool);
     fixture_destroy(&fixture);
     return tree;
@@ -108,6 +112,9 @@ Test(plan, is_sound_under_any_rules)
         tree_of(matrix_grid(8, 7, 6), "metis", 4),
         tree_of(matrix_random(400, 1, &random), "amd", 0),
         tree_of(matrix_random(200, 2, &random), "natural", 2),
+        tree_of(matrix_least_squares(300, 36, 12, &random), "natural", 1),
+        tree_of(matrix_least_squares(500, 16, 4, &random), "amd", 1),
+        tree_of(matrix_scenarios(60, 7, 21), "nd", 1),
     };
     for (int32_t t = 0; t < COUNT_OF(trees); t++) {
         for (int32_t trial = 0; trial < 100; trial++) {
@@ -241,6 +248,23 @@ Test(damaged_plan, a_lost_signal)
 {
     plan.signals[0] = NO_COUNTER;
     assert_flaw("signals the wrong counter");
+}
+
+Test(plan, lets_batches_take_turns_in_memory)
+{
+    Random random = {2};
+    rules = rules_for(&machine);
+    tree = tree_of(matrix_least_squares(600, 36, 12, &random), "natural", 1);
+    ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+    const int64_t all_at_once = plan.arena_size;
+    sds_pool_free(&plan.pool);
+    rules.has_gates = true;
+    ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+    cr_assert(!plan_flaw(&tree, &rules, &plan) && plan.arena_size < all_at_once / 5);
+    for (int32_t front = 0; front < tree.count; front++)
+        if (tree.child_start[front] == tree.child_start[front + 1])
+            plan.fronts[front].arrivals = NO_COUNTER, plan.fronts[front].expected = 0;
+    assert_flaw("overlap");
 }
 
 Test(damaged_plan, a_short_arena)

@@ -110,6 +110,29 @@ TestMatrix matrix_fronts(int32_t children, int32_t pivots, int32_t border)
     return matrix;
 }
 
+TestMatrix matrix_least_squares(int32_t residuals, int32_t parameters, int32_t touches,
+                                Random *random)
+{
+    TestMatrix matrix = matrix_diagonal(residuals + parameters);
+    const int32_t group = parameters / touches;
+    for (int32_t residual = 0; residual < residuals; residual++)
+        for (int32_t k = 0; k < touches; k++)
+            matrix_add(&matrix, residuals + k * group + random_below(random, group), residual, 0);
+    return matrix;
+}
+
+TestMatrix matrix_scenarios(int32_t count, int32_t length, int32_t shared)
+{
+    TestMatrix matrix = matrix_diagonal(count * length + shared);
+    for (int32_t first = 0; first < count * length; first += length) {
+        for (int32_t k = first + 1; k < first + length; k++)
+            matrix_add(&matrix, k, k - 1, 0);
+        for (int32_t row = 0; row < shared; row++)
+            matrix_add(&matrix, count * length + row, first + row * length / shared, 0);
+    }
+    return matrix;
+}
+
 void matrix_fill(TestMatrix *matrix, SDSStructure structure, Random *random)
 {
     double *diagonal = matrix->values;

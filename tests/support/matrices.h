@@ -34,6 +34,14 @@ TestMatrix matrix_random(int32_t n, int32_t per_row, Random *random);
  * `border` border rows, under one root of border + 1 pivots. */
 TestMatrix matrix_fronts(int32_t children, int32_t pivots, int32_t border);
 
+/* Residuals that each touch `touches` of the parameters, which come after them. */
+TestMatrix matrix_least_squares(int32_t residuals, int32_t parameters, int32_t touches,
+                                Random *random);
+
+/* Paths that are each tied to all of the shared rows, which come after them. With a length of 1,
+ * those rows are full. */
+TestMatrix matrix_scenarios(int32_t count, int32_t length, int32_t shared);
+
 /* Appends (i, j) or (j, i), whichever is in the lower triangle. */
 void matrix_add(TestMatrix *matrix, int32_t i, int32_t j, double value);
 

@@ -1,9 +1,21 @@
 #include "analysis/ordering/dissection.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "analysis/arrays.h"
+#include "analysis/ordering/minimum_degree.h"
 #include "analysis/ordering/separator.h"
+
+enum { METIS_IMBALANCE = 200 }; /* its own, in thousandths */
+
+/* A piece of the graph is a range of `order`, which its job rearranges. A vertex next to the piece
+ * is in a separator that has its place already, so no job reads what another writes. */
+typedef struct {
+    const Graph *graph;
+    const OrderingOptions *options;
+    int32_t *order, *position;
+} Dissection;
 
 typedef struct {
     Jobs *jobs;
@@ -13,11 +25,14 @@ typedef struct {
     Graph graph;
 } Piece;
 
-static SDSStatus order_piece(Jobs *jobs, Job job);
+static JobFunction run_leaf, run_cut;
 
-static SDSStatus add_piece(const Piece *parent, int32_t begin, int32_t end)
+static SDSStatus add_piece(const Piece *parent, int32_t begin, int32_t end, bool may_cut)
 {
-    const Job job = {order_piece, parent->dissection, parent->begin + begin, parent->begin + end};
+    const bool is_leaf =
+        !may_cut || end - begin <= parent->dissection->options->tuning->nd_leaf_size;
+    const Job job = {is_leaf ? run_leaf : run_cut, parent->dissection, parent->begin + begin,
+                     parent->begin + end};
     return end - begin > 1 ? sds_jobs_add(parent->jobs, job) : SDS_OK;
 }
 
@@ -70,7 +85,9 @@ static SDSStatus number_halo(Piece *piece)
     struct Slot {
         int32_t place, number;
     } *table = POOL_ZEROS(&piece->pool, struct Slot, slots);
+    int32_t *weight = POOL_ARRAY(&piece->pool, int32_t, piece->count + halo_edges);
     SDS_TRY(piece->pool.status);
+    graph->weight = memcpy(weight, graph->weight, (size_t)piece->count * sizeof *weight);
     graph->start = memcpy(start, graph->start, ((size_t)piece->count + 1) * sizeof *start);
     for (int64_t edge = 0; edge < edges; edge++) {
         const int32_t place = graph->neighbour[edge];
@@ -80,6 +97,8 @@ static SDSStatus number_halo(Piece *piece)
         while (table[slot].place != 0 && table[slot].place != place)
             slot = (slot + 1) & (slots - 1);
         if (table[slot].place == 0) {
+            weight[graph->n] = graph_weight(piece->dissection->graph,
+                                            piece->dissection->order[piece->begin + place]);
             table[slot] = (struct Slot){place, graph->n++};
             graph->start[graph->n] = edges;
         }
@@ -107,7 +126,7 @@ static SDSStatus order_leaf(Piece *piece)
     SDS_TRY(number_halo(piece));
     int32_t *moves = POOL_ARRAY(&piece->pool, int32_t, piece->graph.n);
     SDS_TRY(piece->pool.status);
-    SDS_TRY(sds_order_by_degree(&piece->graph, piece->count, moves));
+    SDS_TRY(sds_order_by_degree(piece->jobs, &piece->graph, piece->count, moves));
     rearrange(piece, moves);
     return SDS_OK;
 }
@@ -136,10 +155,11 @@ static int32_t find_components(const Graph *graph, bool *seen, int32_t *queue, i
 /* Small components share a leaf. */
 static SDSStatus add_components(const Piece *piece, const int32_t *ends, int32_t count)
 {
+    const int32_t leaf_size = piece->dissection->options->tuning->nd_leaf_size;
     for (int32_t c = 0, begin = 0; c < count; c++) {
-        if (c + 1 < count && ends[c + 1] - begin <= piece->dissection->leaf_size)
+        if (c + 1 < count && ends[c + 1] - begin <= leaf_size)
             continue;
-        SDS_TRY(add_piece(piece, begin, ends[c]));
+        SDS_TRY(add_piece(piece, begin, ends[c], true));
         begin = ends[c];
     }
     return SDS_OK;
@@ -147,20 +167,22 @@ static SDSStatus add_components(const Piece *piece, const int32_t *ends, int32_t
 
 static SDSStatus bisect(Piece *piece, int32_t *side, int32_t *moves)
 {
-    const Dissection *dissection = piece->dissection;
-    SDS_TRY(sds_find_good_separator(piece->jobs, &piece->graph, dissection->separators,
-                                    dissection->retries, side, moves));
-    int32_t start[SIDE_COUNT + 1] = {0};
-    for (int32_t i = 0; i < piece->count; i++)
+    const OrderingOptions *options = piece->dissection->options;
+    SDS_TRY(sds_find_good_separator(piece->jobs, &piece->graph, options, side, moves));
+    int32_t start[SIDE_COUNT + 1] = {0}, separator = 0;
+    for (int32_t i = 0; i < piece->count; i++) {
         start[side[i] + 1]++;
+        separator += side[i] == SIDE_SEPARATOR ? piece->graph.weight[i] : 0;
+    }
     if (start[SIDE_LEFT + 1] == 0 || start[SIDE_RIGHT + 1] == 0)
         return order_leaf(piece);
     counts_to_cursors(start, SIDE_COUNT);
     for (int32_t i = 0; i < piece->count; i++)
         moves[start[side[i] + 1]++] = i;
     rearrange(piece, moves);
-    SDS_TRY(add_piece(piece, start[SIDE_LEFT], start[SIDE_RIGHT]));
-    return add_piece(piece, start[SIDE_RIGHT], start[SIDE_SEPARATOR]);
+    const bool may_cut = sds_sides_repay_cuts(options, separator, piece->graph.start[piece->count]);
+    SDS_TRY(add_piece(piece, start[SIDE_LEFT], start[SIDE_RIGHT], may_cut));
+    return add_piece(piece, start[SIDE_RIGHT], start[SIDE_SEPARATOR], may_cut);
 }
 
 static SDSStatus split(Piece *piece)
@@ -177,31 +199,70 @@ static SDSStatus split(Piece *piece)
     return add_components(piece, ends, components);
 }
 
-static SDSStatus order_piece(Jobs *jobs, Job job)
+static SDSStatus leave_to_metis(Piece *piece)
+{
+    const SDSTuning *tuning = piece->dissection->options->tuning;
+    SDS_TRY(extract(piece, false));
+    int32_t *moves = POOL_ARRAY(&piece->pool, int32_t, piece->count);
+    SDS_TRY(piece->pool.status);
+    piece->graph.weight = NULL;
+    const SeparatorOptions separators = {tuning->nd_seed, tuning->nd_nseps, METIS_IMBALANCE};
+    SDS_TRY(sds_order_by_metis(piece->jobs, &piece->graph, separators, moves));
+    rearrange(piece, moves);
+    return SDS_OK;
+}
+
+static SDSStatus run_piece(Jobs *jobs, Job job, SDSStatus (*order)(Piece *piece))
 {
     Piece piece = {
         .jobs = jobs, .dissection = job.context, .begin = job.begin, .count = job.end - job.begin};
-    const bool is_leaf = piece.count <= piece.dissection->leaf_size;
-    const SDSStatus status = is_leaf ? order_leaf(&piece) : split(&piece);
+    const SDSStatus status = order(&piece);
     sds_pool_free(&piece.pool);
     return status;
 }
 
-SDSStatus sds_dissect(Jobs *jobs, Dissection *dissection, Pool *pool)
+static SDSStatus run_leaf(Jobs *jobs, Job job)
 {
-    const int32_t n = dissection->graph->n;
-    dissection->order = POOL_ARRAY(pool, int32_t, n);
-    dissection->position = POOL_ARRAY(pool, int32_t, n);
-    SDS_TRY(pool->status);
-    for (int32_t vertex = 0; vertex < n; vertex++)
-        dissection->order[vertex] = dissection->position[vertex] = vertex;
-    return add_piece(&(Piece){.jobs = jobs, .dissection = dissection}, 0, n);
+    return run_piece(jobs, job, order_leaf);
 }
 
-SDSStatus sds_order_leaf(Dissection *dissection, int32_t begin, int32_t end)
+static SDSStatus run_cut(Jobs *jobs, Job job)
 {
-    Piece piece = {.dissection = dissection, .begin = begin, .count = end - begin};
-    const SDSStatus status = piece.count > 1 ? order_leaf(&piece) : SDS_OK;
-    sds_pool_free(&piece.pool);
+    return run_piece(jobs, job, split);
+}
+
+static SDSStatus run_whole(Jobs *jobs, Job job)
+{
+    Dissection *dissection = job.context;
+    if (dissection->options->method == ORDERING_METIS)
+        return run_piece(jobs, job, leave_to_metis);
+    return add_piece(&(Piece){.jobs = jobs, .dissection = dissection}, 0, job.end, true);
+}
+
+/* A dense row would cost METIS much time, only to end in the first separator. So it starts there,
+ * and the leaves see it in their halos. A row is dense past `factor` times the root of n; and it
+ * must have that many times the mean, so that a wide band keeps its structure. Returns the number
+ * of the others. */
+static int32_t put_dense_rows_last(const Graph *graph, int32_t factor, int32_t *order)
+{
+    const int64_t mean = graph->start[graph->n] / greater(graph->n, 1);
+    const int64_t limit = factor * greater((int64_t)sqrt(graph->n), mean);
+    int32_t sparse = 0, dense = graph->n;
+    for (int32_t vertex = 0; vertex < graph->n; vertex++)
+        order[graph_degree(graph, vertex) > limit ? --dense : sparse++] = vertex;
+    return sparse;
+}
+
+SDSStatus sds_dissect(const Graph *graph, const OrderingOptions *options, int32_t *order)
+{
+    Pool pool = {0};
+    Dissection dissection = {graph, options, order, POOL_ARRAY(&pool, int32_t, graph->n)};
+    SDS_TRY(pool.status);
+    const int32_t sparse = put_dense_rows_last(graph, options->tuning->dense_row_factor, order);
+    invert_permutation(order, graph->n, dissection.position);
+    const int32_t workers = options->method == ORDERING_METIS ? 1 : options->crew.workers;
+    const SDSStatus status =
+        sds_jobs_run(&options->crew, workers, (Job){run_whole, &dissection, 0, sparse});
+    sds_pool_free(&pool);
     return status;
 }

@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "analysis/ordering.h"
 #include "analysis/ordering/namespace.h"
 
 /* METIS allocates this much only between steps that take a while: a good time to ask for a stop. */

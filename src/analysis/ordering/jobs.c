@@ -5,10 +5,12 @@
 #include <string.h>
 #include <time.h>
 
+#include "runtime/memory.h"
+
 enum { IDLE_POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
 
 struct Jobs {
-    const OrderingOptions *options;
+    const Crew *crew;
     pthread_t caller;
 
     pthread_mutex_t lock; /* over all that follows */
@@ -31,13 +33,10 @@ static void record(Jobs *jobs, SDSStatus status)
 
 SDSStatus sds_jobs_check(Jobs *jobs)
 {
-    const OrderingOptions *options = jobs->options;
-    const bool interrupted = options->interrupted && pthread_equal(pthread_self(), jobs->caller) &&
-                             options->interrupted(options->interrupt_context);
+    const SDSStatus answer =
+        pthread_equal(pthread_self(), jobs->caller) ? sds_check_interrupt(jobs->crew) : SDS_OK;
     pthread_mutex_lock(&jobs->lock);
-    if (interrupted)
-        record(jobs,
-               sds_fail(SDS_ERROR_INTERRUPTED, "the caller's callback interrupted the analysis"));
+    record(jobs, answer);
     const SDSStatus status = jobs->status;
     pthread_mutex_unlock(&jobs->lock);
     return status;
@@ -115,14 +114,14 @@ static void work(void *context, int32_t worker)
     pthread_mutex_unlock(&jobs->lock);
 }
 
-SDSStatus sds_jobs_run(const OrderingOptions *options, int32_t workers, Job first)
+SDSStatus sds_jobs_run(const Crew *crew, int32_t workers, Job first)
 {
-    Jobs jobs = {.options = options,
+    Jobs jobs = {.crew = crew,
                  .caller = pthread_self(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
     if (sds_jobs_add(&jobs, first) == SDS_OK)
-        sds_team_run(options->team, sds_affordable_workers(workers, true), work, &jobs);
+        sds_team_run(crew->team, sds_affordable_workers(workers, true), work, &jobs);
     sds_pool_free(&jobs.pool);
     pthread_cond_destroy(&jobs.changed);
     pthread_mutex_destroy(&jobs.lock);

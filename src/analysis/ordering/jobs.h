@@ -1,7 +1,7 @@
 /* The ordering's jobs: they run on a team, may add more jobs, and all stop at the first failure. */
 #pragma once
 
-#include "analysis/ordering.h"
+#include "analysis/crew.h"
 
 typedef struct Jobs Jobs;
 typedef struct Job Job;
@@ -13,9 +13,9 @@ struct Job {
     int32_t begin, end; /* what to work on; the waiting job with the longest range goes first */
 };
 
-/* Runs `first`, and every job that is added, on up to `workers` of the options' team. Returns the
+/* Runs `first`, and every job that is added, on up to `workers` of the crew's team. Returns the
  * first failure, with its message. */
-SDSStatus sds_jobs_run(const OrderingOptions *options, int32_t workers, Job first);
+SDSStatus sds_jobs_run(const Crew *crew, int32_t workers, Job first);
 
 SDSStatus sds_jobs_add(Jobs *jobs, Job job);
 

@@ -1,78 +1,54 @@
 #include "analysis/ordering.h"
 
-#include <math.h>
-
-#include "analysis/arrays.h"
+#include "analysis/ordering/dissection.h"
+#include "analysis/ordering/reduction.h"
 #include "analysis/ordering/search.h"
-#include "runtime/integers.h"
+#include "analysis/transposition.h"
 
-/* A dense row would cost a search much time, only to come last. So it goes to the end of `order`,
- * and the others are numbered from 0. Returns how many those are.
- * A row is dense, as in AMD, past `factor` times the root of n; and it must have that many times
- * the mean, so that a wide band keeps its structure. */
-static int32_t set_dense_rows_aside(const Graph *whole, int32_t factor, int32_t *number,
-                                    int32_t *order)
+static SDSStatus reduce_and_search(const Pattern *pattern, const OrderingOptions *options,
+                                   Reduction *reduction, const Ordering *ordering,
+                                   OrderingMethod *used)
 {
-    const int64_t root = (int64_t)sqrt(whole->n), mean = whole->start[whole->n] / whole->n;
-    const int64_t limit = factor * greater(root, mean);
-    int32_t sparse = 0;
-    for (int32_t row = 0; row < whole->n; row++)
-        number[row] = graph_degree(whole, row) > limit ? NO_INDEX : sparse++;
-    for (int32_t row = 0, k = sparse; k < whole->n; row++)
-        if (number[row] == NO_INDEX)
-            order[k++] = row;
-    return sparse;
+    const ReductionAim aim = options->method == ORDERING_AMD                      ? REDUCE_TWINS
+                             : options->method == ORDERING_ND || options->for_gpu ? REDUCE_DEPTH
+                                                                                  : REDUCE_WORK;
+    EliminationTree core;
+    SDS_TRY(sds_reduce(&options->crew, pattern, aim, ordering, reduction));
+    SDS_TRY(sds_search_order(&reduction->graph, options, &reduction->pool, &core, used));
+    return sds_complete_ordering(&options->crew, reduction, &core, ordering);
 }
 
-/* Copies the edges between numbered rows, without the diagonal. */
-static void copy_edges(const Graph *whole, const int32_t *number, Graph *graph, int32_t *row_of)
+static SDSStatus order_by_metis(const Pattern *pattern, const OrderingOptions *options,
+                                int32_t *order)
 {
-    const bool renumbered = graph->n < whole->n;
-    int64_t end = 0;
-    for (int32_t row = 0; row < whole->n; row++) {
-        const int32_t vertex = number[row];
-        if (vertex == NO_INDEX)
-            continue;
-        for (int64_t edge = whole->start[row]; edge < whole->start[row + 1]; edge++) {
-            const int32_t column = whole->neighbour[edge];
-            const int32_t other = renumbered ? number[column] : column;
-            graph->neighbour[end] = other;
-            end += other != vertex && other != NO_INDEX;
-        }
-        graph->start[vertex + 1] = end;
-        row_of[vertex] = row;
-    }
+    Pool pool = {0};
+    Graph graph;
+    SDSStatus status = sds_graph_of_pattern(&options->crew, pattern, &pool, &graph);
+    if (status == SDS_OK)
+        status = sds_dissect(&graph, options, order);
+    sds_pool_free(&pool);
+    return status;
 }
 
-static SDSStatus order_sparse_rows(const Graph *whole, const OrderingOptions *options, Pool *pool,
-                                   int32_t *order, OrderingMethod *used)
+SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, Pool *pool,
+                    Ordering *ordering, OrderingMethod *used)
 {
-    int32_t *number = POOL_ARRAY(pool, int32_t, whole->n);
-    int32_t *row_of = POOL_ARRAY(pool, int32_t, whole->n);
-    Graph graph = {.start = POOL_ZEROS(pool, int64_t, (int64_t)whole->n + 1),
-                   .neighbour = POOL_ARRAY(pool, int32_t, whole->start[whole->n])};
+    *ordering = (Ordering){.order = POOL_ARRAY(pool, int32_t, pattern->n)};
     SDS_TRY(pool->status);
-    graph.n = set_dense_rows_aside(whole, options->tuning->dense_row_factor, number, order);
-    copy_edges(whole, number, &graph, row_of);
-    sds_pool_release(pool, number);
-    SDS_TRY(sds_search_order(&graph, options, order, used));
-    for (int32_t k = 0; k < graph.n; k++)
-        order[k] = row_of[order[k]];
-    return SDS_OK;
-}
-
-SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, int32_t *order,
-                    OrderingMethod *used)
-{
+    *used = options->method == ORDERING_AUTO ? ORDERING_NATURAL : options->method;
     if (options->method == ORDERING_NATURAL || pattern->n == 0) {
         for (int32_t k = 0; k < pattern->n; k++)
-            order[k] = k;
-        *used = options->method == ORDERING_AUTO ? ORDERING_NATURAL : options->method;
+            ordering->order[k] = k;
         return SDS_OK;
     }
-    Pool pool = {0};
-    const Graph whole = graph_of_pattern(pattern);
-    const SDSStatus status = order_sparse_rows(&whole, options, &pool, order, used);
-    sds_pool_free(&pool);
+    if (options->method == ORDERING_METIS)
+        return order_by_metis(pattern, options, ordering->order);
+
+    ordering->parent = POOL_ARRAY(pool, int32_t, pattern->n);
+    ordering->length = POOL_ARRAY(pool, int32_t, pattern->n);
+    SDS_TRY(pool->status);
+    Reduction reduction;
+    const SDSStatus status = reduce_and_search(pattern, options, &reduction, ordering, used);
+    sds_pool_free(&reduction.pool);
     return status;
 }

@@ -28,27 +28,31 @@ static Prediction predict_fronts(const Grouping *fronts, const OrderingOptions *
     const bool serial = !options->for_gpu && work < 1e3 * options->tuning->cpu_parallel_min_us;
     const double share = serial ? 1 : 1.0 / options->tuning->ordering_parallelism;
     const double waiting = span * (1 - share);
-    return (Prediction){work * share + waiting, work * share + waiting / 2};
+    return (Prediction){.time = work * share + waiting,
+                        .time_at_half_depth = work * share + waiting / 2};
 }
 
-static SDSStatus predict(const Graph *graph, const int32_t *order, const OrderingOptions *options,
-                         Pool *pool, Prediction *prediction)
+static SDSStatus predict(const Graph *graph, const EliminationTree *tree,
+                         const OrderingOptions *options, Pool *pool, Prediction *prediction)
 {
-    EliminationTree tree;
     Grouping fronts;
-    SDS_TRY(sds_elimination_tree_build(graph, order, pool, &tree));
-    SDS_TRY(sds_amalgamate(graph, &tree, options->tuning, pool, &fronts));
+    SDS_TRY(sds_amalgamate(graph, tree, options->tuning, pool, &fronts));
     double *start = POOL_ZEROS(pool, double, fronts.count);
     SDS_TRY(pool->status);
     *prediction = predict_fronts(&fronts, options, start);
+    for (int32_t node = 0; node < tree->n; node++) {
+        const int32_t vertex = tree->vertex[node], weight = graph_weight(graph, vertex);
+        prediction->entries += (double)front_entries(weight, tree->length[node] - weight);
+        prediction->own_entries += 0.5 * weight * weight * (graph_degree(graph, vertex) + 1);
+    }
     return SDS_OK;
 }
 
-SDSStatus sds_predict(const Graph *graph, const int32_t *order, const OrderingOptions *options,
-                      Prediction *prediction)
+SDSStatus sds_predict(const Graph *graph, const EliminationTree *tree,
+                      const OrderingOptions *options, Prediction *prediction)
 {
     Pool pool = {0};
-    const SDSStatus status = predict(graph, order, options, &pool, prediction);
+    const SDSStatus status = predict(graph, tree, options, &pool, prediction);
     sds_pool_free(&pool);
     return status;
 }

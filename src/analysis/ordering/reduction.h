@@ -1,20 +1,21 @@
-/* Shrinks a graph before nested dissection, by the eliminations that any good order would make. */
+/* Shrinks a graph before the search for an order, by the eliminations that any good one would make.
+ * Their columns of L are known exactly, so no later step reads the whole graph for its tree. */
 #pragma once
 
-#include "analysis/graph.h"
-#include "analysis/ordering/jobs.h"
+#include "analysis/elimination_tree.h"
+#include "analysis/ordering/round.h"
 
-typedef struct {
-    Pool pool;
-    Graph core; /* what is left, with its fill; a vertex stands for several that are alike */
-    int32_t *first_member; /* for each vertex of the core, a list of the original's vertices */
-    int32_t *next_member;  /* NO_INDEX at the end */
-    int32_t eliminated;
-} Reduction;
+typedef enum {
+    REDUCE_TWINS, /* merges them, and eliminates nothing */
+    REDUCE_WORK,  /* eliminates what costs about as little as under minimum degree */
+    REDUCE_DEPTH  /* goes on where that makes the tree shallower */
+} ReductionAim;
 
-/* Eliminates vertices of an unweighted graph, in rounds, and writes them to order[0 .. eliminated).
- * Free the result through its pool, after a failure too. */
-SDSStatus sds_reduce(Jobs *jobs, const Graph *graph, int32_t *order, Reduction *reduction);
+/* Starts `ordering`, whose arrays have room for all columns. Free the result through its pool,
+ * after a failure too. */
+SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
+                     const Ordering *ordering, Reduction *reduction);
 
-/* Writes the original's vertices that a vertex of the core stands for. Returns their number. */
-int32_t sds_write_members(const Reduction *reduction, int32_t vertex, int32_t *order);
+/* Completes it, given the tree of the graph that was left. */
+SDSStatus sds_complete_ordering(const Crew *crew, Reduction *reduction, const EliminationTree *core,
+                                const Ordering *ordering);

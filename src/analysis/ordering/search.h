@@ -1,9 +1,8 @@
-/* The search for a good order of a graph: several candidates, and a choice by predicted time. */
+/* Finds an order for a reduced graph, with no more effort than the factorizations will repay. */
 #pragma once
 
-#include "analysis/graph.h"
 #include "analysis/ordering.h"
 
-/* As sds_order, for any method but ORDERING_NATURAL. No vertex is its own neighbour. */
-SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, int32_t *order,
-                           OrderingMethod *used);
+/* The method is ORDERING_AUTO, ORDERING_ND or ORDERING_AMD. The tree's arrays come from `pool`. */
+SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, Pool *pool,
+                           EliminationTree *tree, OrderingMethod *used);

@@ -3,10 +3,11 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    FLOPS_PER_EDGE = 100, /* that make a second try worth its time */
-    EXTRA_IMBALANCE = 100 /* for every other try */
-};
+enum { EXTRA_IMBALANCE = 100 }; /* for every other try */
+
+/* The flops at stake grow with the cube of a separator. These are the nanoseconds, for each unit of
+ * that cube, that a factorization gains from a second try, and from cutting the sides too. */
+static const double RETRY_GAIN = 0.015, CUT_GAIN = 0.1;
 
 typedef struct {
     double weight;
@@ -23,22 +24,31 @@ static Cut measure_cut(const Graph *graph, const int32_t *side)
     return (Cut){separator, left * right > 0 ? separator * (1 / left + 1 / right) : INFINITY};
 }
 
-/* A try takes time in proportion to the edges. The flops at stake grow with the cube of the
- * separator, and what the best of t tries gains from one more falls as 1 / t^2. */
-static bool is_worth_a_try(const Graph *graph, Cut best, int32_t tries)
+static bool repays(const OrderingOptions *options, double gain, double separator, int64_t ends)
 {
-    const double price = FLOPS_PER_EDGE * (double)graph->start[graph->n] * tries * tries;
-    return best.weight * best.weight * best.weight > price;
+    return options->tuning->expected_factorizations * gain * separator * separator * separator >
+           SEPARATOR_TIME * (double)ends;
 }
 
-SDSStatus sds_find_good_separator(Jobs *jobs, const Graph *graph, SeparatorOptions options,
-                                  int32_t retries, int32_t *side, int32_t *trial)
+/* On a GPU, every cut shortens the critical path. */
+bool sds_sides_repay_cuts(const OrderingOptions *options, int64_t separator, int64_t ends)
 {
-    SDS_TRY(sds_find_separator(jobs, graph, options, side));
+    return options->for_gpu || repays(options, CUT_GAIN, (double)separator, ends);
+}
+
+/* What the best of t tries gains from one more falls as 1 / t^2. */
+SDSStatus sds_find_good_separator(Jobs *jobs, const Graph *graph, const OrderingOptions *options,
+                                  int32_t *side, int32_t *trial)
+{
+    const SDSTuning *tuning = options->tuning;
+    const SeparatorOptions first = {tuning->nd_seed, tuning->nd_nseps, tuning->nd_imbalance};
+    SDS_TRY(sds_find_separator(jobs, graph, first, side));
     Cut best = measure_cut(graph, side);
-    for (int32_t tries = 1; tries <= retries && is_worth_a_try(graph, best, tries); tries++) {
-        const SeparatorOptions varied = {options.seed ^ (tries << 16), options.tries,
-                                         options.imbalance + tries % 2 * EXTRA_IMBALANCE};
+    for (int32_t tries = 1; tries <= tuning->nd_retries; tries++) {
+        if (!repays(options, RETRY_GAIN / (tries * tries), best.weight, graph->start[graph->n]))
+            break;
+        const SeparatorOptions varied = {first.seed ^ (tries << 16), first.tries,
+                                         first.imbalance + tries % 2 * EXTRA_IMBALANCE};
         SDS_TRY(sds_find_separator(jobs, graph, varied, trial));
         const Cut cut = measure_cut(graph, trial);
         if (cut.cost < best.cost) {

@@ -1,7 +1,15 @@
 /* Groups whole fronts into chains. */
 #include <math.h>
+#include <string.h>
 
+#include "analysis/cost.h"
 #include "analysis/plan/planner.h"
+
+/* Unlike fmax, it needs no call. */
+static double later(double one, double other)
+{
+    return one > other ? one : other;
+}
 
 static bool is_whole(const Planner *planner, int32_t front)
 {
@@ -28,6 +36,11 @@ static void price_fronts(Planner *planner)
         rules->workers > 1 ? whole_work / rules->workers / rules->parallelism : INFINITY;
 }
 
+static bool never_waits(const Planner *planner, int32_t front)
+{
+    return is_whole(planner, front) && !planner->waits[front];
+}
+
 /* Whether the front's whole subtree can be one chain that never waits. */
 static bool subtree_fits(const Planner *planner, int32_t front)
 {
@@ -35,11 +48,25 @@ static bool subtree_fits(const Planner *planner, int32_t front)
     double cost = planner->cost[front];
     for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++) {
         const int32_t child = tree->children[c];
-        if (!is_whole(planner, child) || planner->waits[child])
+        if (!never_waits(planner, child))
             return false;
         cost += planner->cost[child];
     }
     return cost <= planner->chain_budget;
+}
+
+/* Whether all children but the latest are too small to be worth another worker's synchronization.
+ */
+static bool others_are_slight(const Planner *planner, int32_t front, int32_t latest)
+{
+    const FrontTree *tree = planner->tree;
+    double cost = 0;
+    for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++) {
+        const int32_t child = tree->children[c];
+        if (child != latest)
+            cost += never_waits(planner, child) ? planner->cost[child] : INFINITY;
+    }
+    return cost <= planner->rules->slight_cost;
 }
 
 /* The child whose chain should go on with this front, so that the critical path has no wait
@@ -55,32 +82,89 @@ static int32_t child_to_continue(const Planner *planner, const double *finish, i
     if (latest == NO_FRONT || !is_whole(planner, latest))
         return NO_FRONT;
     const double longest = planner->rules->path_budget * planner->rules->sync_cost;
-    return end - first == 1 || planner->cost[latest] <= longest ? latest : NO_FRONT;
+    return others_are_slight(planner, front, latest) || planner->cost[latest] <= longest ? latest
+                                                                                         : NO_FRONT;
 }
 
-/* Decides which children's chains the front takes over; for now their chain_end is the front.
- * Returns the time at which it would finish, given workers enough. */
-static double join_children(Planner *planner, const double *finish, int32_t front)
+/* Whether a host's batch can be one chain with it, which then waits only for earlier hosts. */
+static bool batch_fits(const Planner *planner, int32_t front)
 {
     const FrontTree *tree = planner->tree;
-    const bool whole = is_whole(planner, front), takes_all = whole && subtree_fits(planner, front);
-    const int32_t continued = whole ? child_to_continue(planner, finish, front) : NO_FRONT;
+    bool fits = tree->is_host[front] && planner->rules->chains_take_batches;
+    for (int32_t c = tree->child_start[front]; fits && c < tree->child_start[front + 1]; c++)
+        fits = tree->is_host[tree->children[c]] || never_waits(planner, tree->children[c]);
+    return fits;
+}
+
+/* Which children's chains a front takes over. */
+typedef struct {
+    bool all, batch;
+    int32_t continued;
+} Takeover;
+
+/* `excess` is NULL without gates. Otherwise it has what each earlier subtree takes of the arena at
+ * most, less half its entries in L. A gate must count all of its host's children. */
+static Takeover choose_children(Planner *planner, const double *finish, const double *excess,
+                                int32_t front)
+{
+    const FrontTree *tree = planner->tree;
+    const bool whole = is_whole(planner, front);
+    Takeover takes = {whole && subtree_fits(planner, front), whole && batch_fits(planner, front),
+                      NO_FRONT};
+    planner->in_lane[front] = false;
+    if (takes.all || takes.batch)
+        return takes;
+    if (excess && tree->is_host[front] && !is_top(planner, front)) {
+        double sum = 0;
+        for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
+            sum += excess[tree->children[c]] + (double)update_size(planner, tree->children[c]);
+        planner->in_lane[front] = sum > 0;
+    }
+    if (whole && !planner->in_lane[front])
+        takes.continued = child_to_continue(planner, finish, front);
+    takes.all = takes.continued != NO_FRONT && others_are_slight(planner, front, takes.continued);
+    return takes;
+}
+
+/* For now, the chain_end of the children that it takes is the front. Returns the time at which it
+ * would finish, given workers enough. */
+static double join_children(Planner *planner, const double *finish, double *excess, int32_t front)
+{
+    const FrontTree *tree = planner->tree;
+    const Takeover takes = choose_children(planner, finish, excess, front);
     const double own_cost = planner->cost[front];
     double chain_ready = 0, others_ready = 0;
     planner->waits[front] = false;
+    if (excess)
+        excess[front] =
+            -0.5 * (double)front_entries(front_pivots(tree, front), front_border(tree, front));
     for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++) {
         const int32_t child = tree->children[c];
-        if (takes_all || child == continued) {
+        const bool taken =
+            takes.all || child == takes.continued || (takes.batch && !tree->is_host[child]);
+        if (taken) {
             planner->chain_end[child] = front;
             planner->cost[front] += planner->cost[child];
             planner->waits[front] |= planner->waits[child];
             chain_ready += finish[child];
         } else {
             planner->waits[front] = true;
-            others_ready = fmax(others_ready, finish[child] + planner->rules->sync_cost);
+            others_ready = later(others_ready, finish[child] + planner->rules->sync_cost);
         }
+        if (excess)
+            excess[front] += excess[child] + (taken ? 0 : (double)update_size(planner, child));
     }
-    return fmax(chain_ready, others_ready) + own_cost;
+    return later(chain_ready, others_ready) + own_cost;
+}
+
+/* The first two batches of a lane have their regions to themselves. A leaf that passes the nearest
+ * gate is past all others, since the leaves that opened it were. */
+static int32_t gate_of(const Planner *planner, int32_t front)
+{
+    const int32_t parent = planner->tree->parent[front], earlier = earlier_host(planner, parent);
+    if (earlier != front && earlier_host(planner, earlier) != NO_FRONT)
+        return earlier;
+    return parent == NO_FRONT ? NO_FRONT : planner->gate[parent];
 }
 
 SDSStatus sds_plan_chains(Planner *planner)
@@ -89,17 +173,24 @@ SDSStatus sds_plan_chains(Planner *planner)
     planner->chain_end = POOL_ARRAY(&planner->scratch, int32_t, count);
     planner->cost = POOL_ARRAY(&planner->scratch, double, count);
     planner->waits = POOL_ARRAY(&planner->scratch, bool, count);
-    double *finish = POOL_ARRAY(&planner->scratch, double, count);
+    planner->in_lane = POOL_ARRAY(&planner->scratch, bool, count);
+    planner->gate = POOL_ARRAY(&planner->scratch, int32_t, count);
+    double *finish = POOL_ARRAY(&planner->scratch, double, count), *excess = NULL;
+    if (planner->rules->has_gates && memchr(planner->tree->is_host, true, count))
+        excess = POOL_ARRAY(&planner->scratch, double, count);
     SDS_TRY(planner->scratch.status);
 
     price_fronts(planner);
     for (int32_t front = 0; front < count; front++) {
-        finish[front] = join_children(planner, finish, front);
-        planner->plan->span = fmax(planner->plan->span, finish[front]);
+        finish[front] = join_children(planner, finish, excess, front);
+        planner->plan->span = later(planner->plan->span, finish[front]);
     }
-    for (int32_t front = count - 1; front >= 0; front--)
+    for (int32_t front = count - 1; front >= 0; front--) {
         if (is_whole(planner, front))
             planner->chain_end[front] = planner->chain_end[planner->chain_end[front]];
+        planner->gate[front] = excess ? gate_of(planner, front) : NO_FRONT;
+    }
+    sds_pool_release(&planner->scratch, excess);
     sds_pool_release(&planner->scratch, finish);
     return SDS_OK;
 }

@@ -29,6 +29,21 @@ static void assign_counters(const Planner *planner)
     }
 }
 
+/* Every other front comes after one that starts a chain or is split, and has no children. */
+static void close_gates(const Planner *planner)
+{
+    const Plan *plan = planner->plan;
+    for (int32_t front = 0; front < planner->tree->count; front++) {
+        PlannedFront *planned = &plan->fronts[front];
+        const int32_t gate = planner->gate[front], chain = planned->chain;
+        if (gate == NO_FRONT || planned->arrivals != NO_COUNTER ||
+            (chain != NO_CHAIN && plan->chain_fronts[plan->chain_start[chain]] != front))
+            continue;
+        planned->arrivals = plan->fronts[gate].arrivals;
+        planned->expected = plan->fronts[gate].expected;
+    }
+}
+
 SDSStatus sds_plan_signals(Planner *planner)
 {
     Plan *plan = planner->plan;
@@ -46,6 +61,7 @@ SDSStatus sds_plan_signals(Planner *planner)
     for (int32_t slot = 0; slot < slots; slot++)
         plan->signals[slot] =
             waiters[slot] == NO_FRONT ? NO_COUNTER : plan->fronts[waiters[slot]].arrivals;
+    close_gates(planner);
     sds_pool_release(&planner->scratch, waiters);
     return SDS_OK;
 }

@@ -8,6 +8,9 @@
 
 #include "analysis/plan/planner.h"
 
+/* All workers share one batch, so its bundles are worth only this many synchronizations. */
+enum { GATED_SYNCHRONIZATIONS = 256 };
+
 /* A tile or block of a split front, or the chain that ends at `front`. */
 typedef struct {
     double urgency;
@@ -72,7 +75,8 @@ static double chain_urgency(const Planner *planner, int32_t end, double urgency)
     return ceil(urgency / step) * step + planner->cost[end] / 1024;
 }
 
-static void list_jobs(const Planner *planner, double *urgency, Job *job)
+/* A host's children are more urgent than all that waits at its gate. `gated` starts as zeros. */
+static void list_jobs(const Planner *planner, double *urgency, double *gated, Job *job)
 {
     const FrontTree *tree = planner->tree;
     for (int32_t front = tree->count - 1; front >= 0; front--) {
@@ -83,12 +87,17 @@ static void list_jobs(const Planner *planner, double *urgency, Job *job)
         }
         urgency[front] = planner->cost[front];
         if (parent != NO_FRONT)
-            urgency[front] += planner->rules->sync_cost + urgency[parent];
+            urgency[front] +=
+                planner->rules->sync_cost +
+                (planner->in_lane[parent] ? fmax(urgency[parent], gated[parent]) : urgency[parent]);
+        const Job *first = job;
         if (end == front)
             *job++ = (Job){chain_urgency(planner, front, urgency[front]), front, 0, 0};
         else
             job = list_pieces(planner, front, is_top(planner, front) ? -INFINITY : urgency[front],
                               job);
+        if (planner->gate[front] != NO_FRONT)
+            gated[planner->gate[front]] = fmax(gated[planner->gate[front]], first->urgency);
     }
 }
 
@@ -109,8 +118,11 @@ static void add_chain(const Planner *planner, Bundle *bundle, int32_t end)
     plan->fronts[end].chain = plan->chain_count++;
     bundle->cost += planner->cost[end];
     bundle->waits |= planner->waits[end];
+    double budget = planner->chain_budget;
+    if (planner->gate[end] != NO_FRONT)
+        budget = fmin(budget, GATED_SYNCHRONIZATIONS * planner->rules->sync_cost);
     if (plan->chain_count - bundle->first_chain >= workers &&
-        (bundle->waits || 2 * bundle->cost >= workers * planner->chain_budget))
+        (bundle->waits || 2 * bundle->cost >= workers * budget))
         close_bundle(plan, bundle);
 }
 
@@ -126,7 +138,9 @@ static void issue_tickets(const Planner *planner, const Job *jobs, int64_t count
         last_chain[front] = plan->fronts[front].chain = NO_CHAIN;
     for (const Job *job = jobs; job < jobs + count; job++) {
         if (planner->chain_end[job->front] == NO_FRONT) {
-            if (last_chain[job->front] >= bundle.first_chain || is_top(planner, job->front))
+            const int32_t gate = planner->gate[job->front];
+            if (last_chain[job->front] >= bundle.first_chain || is_top(planner, job->front) ||
+                (gate != NO_FRONT && last_chain[gate] >= bundle.first_chain))
                 close_bundle(plan, &bundle);
             top_tasks += is_top(planner, job->front);
             plan->tasks[plan->task_count++] =
@@ -173,12 +187,13 @@ SDSStatus sds_plan_tasks(Planner *planner)
                         count, most);
     Job *jobs = POOL_ARRAY(&planner->scratch, Job, count);
     double *urgency = POOL_ARRAY(&planner->scratch, double, planner->tree->count);
+    double *gated = POOL_ZEROS(&planner->scratch, double, planner->tree->count);
     int32_t *last_chain = POOL_ARRAY(&planner->scratch, int32_t, planner->tree->count);
     SDS_TRY(planner->scratch.status);
     planner->plan->tasks = POOL_ARRAY(&planner->plan->pool, Task, count);
     SDS_TRY(planner->plan->pool.status);
 
-    list_jobs(planner, urgency, jobs);
+    list_jobs(planner, urgency, gated, jobs);
     qsort(jobs, (size_t)count, sizeof *jobs, compare_jobs);
     issue_tickets(planner, jobs, count, last_chain);
     sds_pool_release(&planner->scratch, jobs);

@@ -8,12 +8,6 @@
 #include "analysis/plan/planner.h"
 #include "runtime/integers.h"
 
-static int64_t update_size(const Planner *planner, int32_t front)
-{
-    const int32_t border = front_border(planner->tree, front);
-    return border > 0 ? planner->rules->update_size(planner->rules, border) : 0;
-}
-
 /* Replays a chain. Each end is last in, first out, because the chain is in postorder.
  * `update` is left as the distance from its own end. */
 static void stack_chain(const Planner *planner, const uint8_t *parity, int32_t chain)
@@ -36,29 +30,83 @@ static void stack_chain(const Planner *planner, const uint8_t *parity, int32_t c
     }
 }
 
-/* In one half of the arena, a subtree's region holds its children's regions next to each other,
- * and its root's update over them. Returns the half's end. */
-static int64_t fill_arena_half(const Planner *planner, const uint8_t *parity, uint8_t which,
-                               int64_t begin, int64_t *region)
+/* One half of the arena. A subtree's region holds its children's regions next to each other, and
+ * its root's update over them. A lane's holds its hosts' updates, which are over each other, and
+ * then two regions that its batches take in turn. */
+typedef struct {
+    const Planner *planner;
+    const uint8_t *parity;
+    uint8_t which;
+    int64_t *region; /* a size; in a lane, that of the batch. Then the start of the next child's. */
+} Half;
+
+static bool holds_update(const Half *half, int32_t front)
 {
+    return half->parity[front] == half->which && !half->planner->plan->fronts[front].on_stack;
+}
+
+static int64_t room_for_update(const Half *half, int32_t front)
+{
+    return holds_update(half, front) ? update_size(half->planner, front) : 0;
+}
+
+typedef struct {
+    int64_t hosts, batches[2];
+} LaneSizes;
+
+static LaneSizes measure_lane(const Half *half, int32_t last)
+{
+    LaneSizes sizes = {0};
+    for (int32_t host = last, turn = 0; host != NO_FRONT; turn = !turn) {
+        sizes.hosts = greater(sizes.hosts, room_for_update(half, host));
+        sizes.batches[turn] = greater(sizes.batches[turn], half->region[host]);
+        host = earlier_host(half->planner, host);
+    }
+    return sizes;
+}
+
+static int64_t size_of_subtree(const Half *half, int32_t front)
+{
+    if (!half->planner->in_lane[front])
+        return half->region[front];
+    const LaneSizes lane = measure_lane(half, front);
+    return lane.hosts + lane.batches[0] + lane.batches[1];
+}
+
+static void place_subtree(const Half *half, int32_t front, int64_t start)
+{
+    const LaneSizes lane =
+        half->planner->in_lane[front] ? measure_lane(half, front) : (LaneSizes){0};
+    for (int32_t turn = 0; front != NO_FRONT; turn = !turn) {
+        if (holds_update(half, front))
+            half->planner->plan->fronts[front].update = start;
+        half->region[front] = start + lane.hosts + (turn ? lane.batches[0] : 0);
+        front = earlier_host(half->planner, front);
+    }
+}
+
+/* Returns the half's end. */
+static int64_t fill_arena_half(const Half *half, int64_t begin)
+{
+    const Planner *planner = half->planner;
     const FrontTree *tree = planner->tree;
-    PlannedFront *fronts = planner->plan->fronts;
     for (int32_t front = 0; front < tree->count; front++) {
         int64_t size = 0;
-        for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
-            size += region[tree->children[c]];
-        const bool here = parity[front] == which && !fronts[front].on_stack;
-        region[front] = here ? greater(size, update_size(planner, front)) : size;
+        for (int32_t c = tree->child_start[front] + (earlier_host(planner, front) != NO_FRONT);
+             c < tree->child_start[front + 1]; c++)
+            size += size_of_subtree(half, tree->children[c]);
+        half->region[front] =
+            planner->in_lane[front] ? size : greater(size, room_for_update(half, front));
     }
-    /* From the roots down, region[f] turns from f's size into the start of its next child. */
     int64_t end = begin;
     for (int32_t front = tree->count - 1; front >= 0; front--) {
-        int64_t *next = tree->parent[front] == NO_FRONT ? &end : &region[tree->parent[front]];
+        const int32_t parent = tree->parent[front];
+        if (earlier_host(planner, parent) == front)
+            continue;
+        int64_t *next = parent == NO_FRONT ? &end : &half->region[parent];
         const int64_t start = *next;
-        *next += region[front];
-        region[front] = start;
-        if (parity[front] == which && !fronts[front].on_stack)
-            fronts[front].update = start;
+        *next += size_of_subtree(half, front);
+        place_subtree(half, front, start);
     }
     return end;
 }
@@ -81,7 +129,8 @@ SDSStatus sds_plan_updates(Planner *planner)
             planned->update = plan->stack_size - planned->update - update_size(planner, front);
     }
     for (uint8_t which = 0; which < 2; which++)
-        plan->arena_size = fill_arena_half(planner, parity, which, plan->arena_size, region);
+        plan->arena_size =
+            fill_arena_half(&(Half){planner, parity, which, region}, plan->arena_size);
     for (int32_t front = 0; front < tree->count; front++)
         assert(plan->fronts[front].update >= 0 &&
                plan->fronts[front].update + update_size(planner, front) <=

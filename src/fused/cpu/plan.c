@@ -61,6 +61,8 @@ SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_
     pass->rules.workers = pass->workers = workers_for(pass->on, work);
     pass->rules.bundle_workers = 1;
     pass->rules.sync_cost = SYNCHRONIZATION;
+    pass->rules.slight_cost = 16 * SYNCHRONIZATION;
+    pass->rules.chains_take_batches = true;
     pass->rules.path_budget = tuning->path_budget;
     pass->rules.stack_limit = tuning->cpu_stack;
     pass->rules.context = pass;
@@ -94,13 +96,17 @@ SDSStatus sds_cpu_plan_factorization(Pass *pass)
 {
     Tables *tables = &((CpuPass *)pass)->tables;
     pass->rules = (PlanRules){.tiles = true,
+                              .has_gates = true,
                               .block_rows = pass->on->tuning->cpu_tile,
                               .parallelism = pass->on->tuning->subtree_parallelism,
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
     SDS_TRY(sds_cpu_plan_pass(pass, factor_work));
-    SDS_TRY(sds_cpu_tables(pass->tree, pass->lanes, &pass->host, tables));
+    const Crew crew =
+        sds_crew(pass->on->team, pass->on->tuning, pass->tree->entry_start[pass->tree->n]);
+    SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->rules.block_rows, &pass->host,
+                           tables));
     pass->factor_values =
         tables->factor_size * pass->lanes - arena_overlap(pass, tables) + pass->plan.arena_size;
     pass->scratch_values = pass->plan.stack_size * pass->workers;

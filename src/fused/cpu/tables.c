@@ -4,21 +4,35 @@
 
 #include "analysis/arrays.h"
 
-/* Returns the number of segments, and writes them unless `segments` is NULL. */
-static int32_t cut_border(const FrontTree *tree, int32_t front, int32_t lanes, Segment *segments)
+typedef struct {
+    const FrontTree *tree;
+    int32_t lanes, block_rows;
+    Tables *tables;
+    Segment *segments;
+} Builder;
+
+static int32_t count_segments(const int32_t *relative, int32_t border, int32_t lanes)
 {
-    const int32_t *relative = tree->relative + tree->border_start[front];
-    const int32_t border = front_border(tree, front), shift = __builtin_ctz(lanes);
-    int32_t count = 0;
-    for (int32_t row = 0; row < border; count++) {
-        const int32_t first = row, sliver = relative[row] >> shift;
-        uint32_t filled = 0;
-        for (; row < border && relative[row] >> shift == sliver; row++)
-            filled |= 1U << (relative[row] & (lanes - 1));
-        if (segments)
-            segments[count] = (Segment){.lanes = filled, .first = first, .sliver = sliver};
-    }
+    int32_t count = border > 0;
+    for (int32_t row = 1; row < border; row++)
+        count += (relative[row] ^ relative[row - 1]) >= lanes;
     return count;
+}
+
+/* A segment is written again for each of its rows, which needs no branch. */
+static void cut_border(const Front *front, int32_t lanes, Segment *segments)
+{
+    const int32_t shift = __builtin_ctz(lanes);
+    int32_t count = 0, first = 0, previous = NO_INDEX;
+    uint32_t filled = 0;
+    for (int32_t row = 0; row < front->rows - front->pivots; row++) {
+        const int32_t sliver = front->relative[row] >> shift, starts = sliver != previous;
+        count += starts;
+        first += (row - first) & -starts;
+        filled = (filled & (starts - 1)) | 1U << (front->relative[row] & (lanes - 1));
+        segments[count - 1] = (Segment){.lanes = filled, .first = first, .sliver = sliver};
+        previous = sliver;
+    }
 }
 
 static int32_t count_parent_pivots(const FrontTree *tree, int32_t front)
@@ -48,27 +62,18 @@ static void place_entries(const FrontTree *tree, const Front *front, int32_t lan
     }
 }
 
-SDSStatus sds_cpu_tables(const FrontTree *tree, int32_t lanes, Pool *pool, Tables *tables)
+static void describe_fronts(void *context, LoopPart part)
 {
-    int64_t segment_count = 0;
-    for (int32_t f = 0; f < tree->count; f++)
-        segment_count += cut_border(tree, f, lanes, NULL);
-    Segment *segments = POOL_ARRAY(pool, Segment, segment_count);
-    *tables = (Tables){
-        .fronts = POOL_ARRAY(pool, Front, tree->count),
-        .entry_place = POOL_ARRAY(pool, uint32_t, tree->entry_start[tree->n]),
-        .position = POOL_ARRAY(pool, int32_t, tree->n),
-    };
-    SDS_TRY(pool->status);
-
-    for (int32_t f = 0; f < tree->count; f++) {
-        Front *front = &tables->fronts[f];
-        *front = (Front){
-            .factor = tables->factor_size,
-            .relative = tree->relative + tree->border_start[f],
-            .segments = segments,
+    const Builder *self = context;
+    const FrontTree *tree = self->tree;
+    for (int32_t f = part.first; f < part.end; f++) {
+        const int32_t *relative = tree->relative + tree->border_start[f];
+        self->tables->fronts[f] = (Front){
+            .factor = panels_end(front_pivots(tree, f), front_rows(tree, f), front_pivots(tree, f),
+                                 self->lanes), /* for now, their size */
+            .relative = relative,
             .children = tree->children + tree->child_start[f],
-            .segment_count = cut_border(tree, f, lanes, segments),
+            .segment_count = count_segments(relative, front_border(tree, f), self->lanes),
             .child_count = tree->child_start[f + 1] - tree->child_start[f],
             .first_pivot = tree->first_pivot[f],
             .pivots = front_pivots(tree, f),
@@ -77,10 +82,61 @@ SDSStatus sds_cpu_tables(const FrontTree *tree, int32_t lanes, Pool *pool, Table
             .first_entry = tree->entry_start[tree->first_pivot[f]],
             .end_entry = tree->entry_start[tree->first_pivot[f + 1]],
         };
-        place_entries(tree, front, lanes, tables->entry_place);
-        segments += front->segment_count;
-        tables->factor_size += panels_end(front->pivots, front->rows, front->pivots, lanes);
     }
-    invert_permutation(tree->order, tree->n, tables->position);
+}
+
+static uint64_t find_blocks_met(const Front *child, int32_t block_rows)
+{
+    uint64_t blocks = 0;
+    for (int32_t row = 0; row < child->rows - child->pivots; row++)
+        blocks |= bit_of_block(child->relative[row] / block_rows);
+    return blocks;
+}
+
+static void map_fronts(void *context, LoopPart part)
+{
+    const Builder *self = context;
+    const FrontTree *tree = self->tree;
+    const Tables *tables = self->tables;
+    for (int32_t f = part.first; f < part.end; f++) {
+        const Front *front = &tables->fronts[f];
+        cut_border(front, self->lanes, self->segments + (front->segments - self->segments));
+        place_entries(tree, front, self->lanes, tables->entry_place);
+        for (int32_t c = tree->child_start[f]; c < tree->child_start[f + 1]; c++)
+            tables->blocks_met[c] =
+                front->rows > self->block_rows
+                    ? find_blocks_met(&tables->fronts[tree->children[c]], self->block_rows)
+                    : bit_of_block(0);
+    }
+    for (int32_t k = tree->first_pivot[part.first]; k < tree->first_pivot[part.end]; k++)
+        tables->position[tree->order[k]] = k;
+}
+
+SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes, int32_t block_rows,
+                         Pool *pool, Tables *tables)
+{
+    *tables = (Tables){
+        .fronts = POOL_ARRAY(pool, Front, tree->count),
+        .entry_place = POOL_ARRAY(pool, uint32_t, tree->entry_start[tree->n]),
+        .position = POOL_ARRAY(pool, int32_t, tree->n),
+        .blocks_met = POOL_ARRAY(pool, uint64_t, tree->count),
+    };
+    SDS_TRY(pool->status);
+    Builder builder = {tree, lanes, block_rows, tables, NULL};
+    share_loop(crew, tree->count, describe_fronts, &builder);
+
+    int64_t segment_count = 0;
+    for (int32_t f = 0; f < tree->count; f++)
+        segment_count += tables->fronts[f].segment_count;
+    const Segment *next = builder.segments = POOL_ARRAY(pool, Segment, segment_count);
+    SDS_TRY(pool->status);
+    for (Front *front = tables->fronts; front < tables->fronts + tree->count; front++) {
+        const int64_t size = front->factor;
+        front->factor = tables->factor_size;
+        front->segments = next;
+        tables->factor_size += size;
+        next += front->segment_count;
+    }
+    share_loop(crew, tree->count, map_fronts, &builder);
     return SDS_OK;
 }

@@ -29,6 +29,15 @@ typedef struct {
     int64_t factor_size;   /* in vectors */
     uint32_t *entry_place; /* beside the tree's entry_source: its place in L, modulo 2^32 values */
     int32_t *position;     /* the inverse of the tree's order */
+    /* Beside the tree's children: a bit for each block of the parent that the child's border meets,
+     * modulo 64. Most tiles of a front with many children need only a few of them. */
+    uint64_t *blocks_met;
 } Tables;
 
-SDSStatus sds_cpu_tables(const FrontTree *tree, int32_t lanes, Pool *pool, Tables *tables);
+static inline uint64_t bit_of_block(int64_t block)
+{
+    return UINT64_C(1) << ((uint64_t)block % 64);
+}
+
+SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes, int32_t block_rows,
+                         Pool *pool, Tables *tables);

@@ -64,9 +64,25 @@ static Contribution contribution_to(const Factorizer *self, int32_t child, Tile 
     return contribution;
 }
 
+/* The first child from the c-th on that may have something for the tile. A tile that is all of its
+ * front takes them all. */
+static int32_t next_child(const Factorizer *self, const Front *front, Tile tile, int32_t c)
+{
+    if (tile.rows.end - tile.rows.begin == front->rows)
+        return c;
+    const CpuPass *cpu = self->arguments->cpu;
+    const int32_t edge = cpu->pass.rules.block_rows;
+    const uint64_t *met = cpu->tables.blocks_met + (front->children - self->tree->children);
+    const uint64_t needed = bit_of_block((int32_t)tile.rows.begin / edge) |
+                            bit_of_block((int32_t)tile.columns.begin / edge);
+    while (c < front->child_count && (met[c] & needed) != needed)
+        c++;
+    return c;
+}
+
 static void assemble_pivot_columns(const Factorizer *self, const Front *front, Tile tile)
 {
-    for (int32_t c = 0; c < front->child_count; c++)
+    for (int32_t c = 0; (c = next_child(self, front, tile, c)) < front->child_count; c++)
         add_to_panels(self, front, contribution_to(self, front->children[c], tile));
 }
 
@@ -108,7 +124,7 @@ static void finish_update(const Factorizer *self, int32_t f, Tile tile)
     sds_cpu_subtract_product(self, f, (Tile){tile.rows, {front->pivots, tile.columns.end}},
                              pivots_of(front, tile));
     Vector *update = update_of(&self->updates, f);
-    for (int32_t c = 0; c < front->child_count; c++)
+    for (int32_t c = 0; (c = next_child(self, front, tile, c)) < front->child_count; c++)
         add_to_update(front, update, contribution_to(self, front->children[c], tile));
 }
 

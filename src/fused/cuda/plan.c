@@ -73,6 +73,7 @@ SDSStatus sds_cuda_plan_factorization(Pass *pass)
     const int32_t threads = on->tuning->factor_workgroup;
     pass->rules =
         (PlanRules){.tiles = true,
+                    .has_gates = true,
                     .block_rows = threads == TILE_THREADS(SMALL_TILE) ? SMALL_TILE : LARGE_TILE,
                     .parallelism = on->tuning->subtree_parallelism,
                     .stack_limit = lesser(on->tuning->warp_stack, WARP_STACK),

@@ -6,7 +6,7 @@
 enum { LEAST_BLOCK_ROWS = 32 }; /* that a worker has room for */
 
 typedef struct {
-    SolveJob job; /* of at most solve_columns right-hand sides */
+    SolveJob job; /* of at most the pass's `columns` */
     const CpuPass *cpu;
     void *factor;
     void *unknowns;       /* n for each right-hand side, in elimination order */

@@ -27,7 +27,7 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
     (void)host;
     State *state = memory;
     SolveArguments *own = &state->arguments;
-    const int64_t columns = pass->on->tuning->solve_columns;
+    const int64_t columns = pass->columns;
     const size_t bytes = real_bytes(pass->on->value_type);
     own->cpu = (const CpuPass *)pass;
     own->arena = sds_pool_array(pool, pass->plan.arena_size * columns, bytes);
@@ -62,10 +62,11 @@ SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
     }
     CpuKernel *kernel = VARIANT_FOR(kernels, on);
     SolveArguments arguments = state->arguments;
+    const int32_t columns = arguments.cpu->pass.columns;
     arguments.factor = fused->lower;
     arguments.unknowns = fused->work->scratch;
-    for (int64_t first = 0; first < job->count; first += on->tuning->solve_columns) {
-        arguments.job = some_columns(on, job, first, on->tuning->solve_columns);
+    for (int64_t first = 0; first < job->count; first += columns) {
+        arguments.job = some_columns(on, job, first, columns);
         for (Stage stage = STAGE_READ_B; stage <= STAGE_WRITE_X; stage++)
             if ((stage == STAGE_WRITE_X || can_solve(job)) &&
                 !sds_cpu_run(&state->schedule, stage, trace_of_sweeps(fused->work), kernel,

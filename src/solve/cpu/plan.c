@@ -40,11 +40,13 @@ SDSStatus sds_cpu_plan_sweeps(Pass *pass)
     const SDSTuning *tuning = pass->on->tuning;
     ((CpuPass *)pass)->tables = ((const CpuPass *)pass->factorization)->tables;
     pass->permutation_rows = PERMUTATION_ROWS;
-    pass->scratch_values = (int64_t)pass->tree->n * tuning->solve_columns;
     pass->rules = (PlanRules){.block_rows = tuning->cpu_solve_rows,
                               .parallelism = tuning->solve_subtree_parallelism,
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
-    return sds_cpu_plan_pass(pass, sweep_work);
+    SDS_TRY(sds_cpu_plan_pass(pass, sweep_work));
+    pass->columns = columns_at_once(pass, tuning->solve_columns);
+    pass->scratch_values = (int64_t)pass->tree->n * pass->columns;
+    return SDS_OK;
 }

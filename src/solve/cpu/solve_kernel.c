@@ -24,7 +24,7 @@ static void start_sweepers(const SolveArguments *arguments, Worker *worker, Swee
     self->worker = worker;
     self->count = (int32_t)arguments->job.count;
     for (int64_t rhs = 0; rhs < self->count; rhs++) {
-        const int64_t stack = (int64_t)worker->number * tuning->solve_columns + rhs;
+        const int64_t stack = (int64_t)worker->number * pass->columns + rhs;
         self->of_rhs[rhs] = (Sweeper){
             .cpu = arguments->cpu,
             .factor = arguments->factor,

@@ -75,8 +75,8 @@ static SDSStatus launch(const void *factor, const void *key, void *stream)
                                 .arena_size = pass->plan.arena_size,
                                 .counter_count = pass->plan.counter_count};
     SDS_TRY(sds_cuda_trace_call(trace_of_sweeps(fused->work), &arguments.schedule));
-    for (int64_t first = 0; first < job->count; first += SOLVE_CHUNK) {
-        arguments.job = some_columns(pass->on, job, first, SOLVE_CHUNK);
+    for (int64_t first = 0; first < job->count; first += pass->columns) {
+        arguments.job = some_columns(pass->on, job, first, pass->columns);
         arguments.job.stream = stream;
         SDS_TRY(sds_cuda_solve_launch(pass->on->value_type, sweeps->blocks[arguments.job.count > 1],
                                       pass->rules.block_rows, &arguments));

@@ -26,8 +26,9 @@ static void size_launches(CudaSweeps *self)
 {
     Pass *pass = &self->pass;
     const Plan *plan = &pass->plan;
+    pass->columns = TASK_COLUMNS * plan_copies(columns_at_once(pass, SOLVE_CHUNK));
     for (int32_t several = 0; several < 2; several++) {
-        const int64_t copies = several ? SOLVE_COPIES : 1;
+        const int64_t copies = several ? pass->columns / TASK_COLUMNS : 1;
         self->blocks[several] = needed_grid(self->blocks[several], 2 * copies * plan->task_count);
         const int64_t warps = (int64_t)self->blocks[several] * pass->rules.bundle_workers;
         const int64_t rows = warps * plan->stack_size + copies * (pass->on->n + plan->arena_size);

@@ -1,16 +1,7 @@
-#include "analysis/ordering/libraries.h"
-
-#include <inttypes.h>
-
-#if __has_include(<amd.h>)
-#include <amd.h>
-#include <camd.h>
-#else
-#include <suitesparse/amd.h>
-#include <suitesparse/camd.h>
-#endif
+#include "analysis/ordering/metis_calls.h"
 
 #include "analysis/ordering/isolation.h"
+#include "runtime/memory.h"
 
 /* A call of METIS, in its own index type. */
 typedef struct {
@@ -18,18 +9,6 @@ typedef struct {
     idx_t n, *start, *neighbour, *weight;
     idx_t *result, *spare;
 } Request;
-
-/* The libraries index their workspace, which is a little larger than the graph, by 32 bits. */
-static SDSStatus check_size(const Graph *graph)
-{
-    const int64_t ends = graph->start[graph->n];
-    if (ends + ends / 4 + 8 * (int64_t)graph->n < INT32_MAX)
-        return SDS_OK;
-    return sds_fail(SDS_ERROR_TOO_LARGE,
-                    "a graph of %d vertices and %" PRId64
-                    " edges is too large for METIS and AMD; give an order as user_perm",
-                    graph->n, ends / 2);
-}
 
 static void set_options(const Metis *metis, SeparatorOptions given, idx_t *options)
 {
@@ -59,7 +38,7 @@ static int dissect(const Metis *metis, void *context)
 
 static SDSStatus make_request(const Graph *graph, Pool *pool, Request *request)
 {
-    SDS_TRY(check_size(graph));
+    SDS_TRY(check_graph_size(graph->n, graph->start[graph->n]));
     request->n = graph->n;
     request->start = POOL_ZEROS(pool, idx_t, graph->n + 1);
     request->neighbour = POOL_ARRAY(pool, idx_t, graph->start[graph->n]);
@@ -101,34 +80,4 @@ SDSStatus sds_order_by_metis(Jobs *jobs, const Graph *graph, SeparatorOptions op
                              int32_t *order)
 {
     return graph->n > 0 ? ask_metis(jobs, dissect, graph, options, order) : SDS_OK;
-}
-
-static SDSStatus ask_amd(const Graph *graph, int32_t free_count, Pool *pool, int32_t *order)
-{
-    const int32_t n = graph->n;
-    SDS_TRY(check_size(graph));
-    int32_t *start = POOL_ARRAY(pool, int32_t, n + 1), *stage = POOL_ARRAY(pool, int32_t, n);
-    SDS_TRY(pool->status);
-    for (int32_t vertex = 0; vertex <= n; vertex++)
-        start[vertex] = (int32_t)graph->start[vertex];
-    for (int32_t vertex = 0; vertex < n; vertex++)
-        stage[vertex] = vertex >= free_count;
-
-    /* Dense rows are gone already. AMD's own test for them would also take in a wide band. */
-    _Static_assert(AMD_CONTROL == CAMD_CONTROL && AMD_DENSE == CAMD_DENSE, "one array serves both");
-    double control[CAMD_CONTROL] = {[CAMD_DENSE] = -1, [CAMD_AGGRESSIVE] = 1};
-    const int code = free_count == n || free_count == 0
-                         ? amd_order(n, start, graph->neighbour, order, control, NULL)
-                         : camd_order(n, start, graph->neighbour, order, control, NULL, stage);
-    if (code == AMD_OUT_OF_MEMORY)
-        return sds_fail(SDS_ERROR_MEMORY, "out of host memory in AMD");
-    return code >= AMD_OK ? SDS_OK : sds_fail(SDS_ERROR_INTERNAL, "AMD failed with code %d", code);
-}
-
-SDSStatus sds_order_by_degree(const Graph *graph, int32_t free_count, int32_t *order)
-{
-    Pool pool = {0};
-    const SDSStatus status = ask_amd(graph, free_count, &pool, order);
-    sds_pool_free(&pool);
-    return status;
 }

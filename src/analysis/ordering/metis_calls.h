@@ -1,4 +1,4 @@
-/* What we ask of METIS, AMD and CAMD. No vertex of these graphs is its own neighbour. */
+/* What we ask of METIS. */
 #pragma once
 
 #include "analysis/graph.h"
@@ -19,7 +19,3 @@ SDSStatus sds_find_separator(Jobs *jobs, const Graph *graph, SeparatorOptions op
 /* METIS's own nested dissection. */
 SDSStatus sds_order_by_metis(Jobs *jobs, const Graph *graph, SeparatorOptions options,
                              int32_t *order);
-
-/* Approximate minimum degree, blind to weights. The vertices from `free_count` on come last. An
- * edge need only be listed at one end. */
-SDSStatus sds_order_by_degree(const Graph *graph, int32_t free_count, int32_t *order);

@@ -1,0 +1,43 @@
+/* The threads that share the loops of an analysis. No result depends on how many they are. */
+#pragma once
+
+#include "runtime/integers.h"
+#include "runtime/threads.h"
+
+typedef struct {
+    Team *team;
+    int32_t workers;
+    /* Asked now and then, on the calling thread; nonzero stops the work. May be NULL. */
+    int (*interrupted)(void *context);
+    void *interrupt_context;
+} Crew;
+
+/* The items from `first` up to `end`, and who has them. */
+typedef struct {
+    int32_t index, worker;
+    int32_t first, end;
+} LoopPart;
+
+typedef void PartJob(void *context, LoopPart part);
+
+/* As many of the team as loops over so many entries of a pattern can use. */
+Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries);
+
+/* Runs the job on [0, count), in parts of `size` items. */
+void sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context);
+
+/* SDS_ERROR_INTERRUPTED if the callback says so. Only for the calling thread. */
+SDSStatus sds_check_interrupt(const Crew *crew);
+
+/* A size that leaves each worker several parts, for balance. */
+static inline int32_t part_size(const Crew *crew, int32_t count)
+{
+    enum { PARTS_PER_WORKER = 8, LEAST_SIZE = 256 };
+    return (int32_t)greater(count / (crew->workers > 1 ? PARTS_PER_WORKER * crew->workers : 1),
+                            LEAST_SIZE);
+}
+
+static inline void share_loop(const Crew *crew, int32_t count, PartJob *job, void *context)
+{
+    sds_run_parts(crew, count, part_size(crew, count), job, context);
+}

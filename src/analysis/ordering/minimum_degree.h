@@ -1,0 +1,9 @@
+/* A greedy ordering of the minimum degree family, for weighted graphs with a halo. */
+#pragma once
+
+#include "analysis/graph.h"
+#include "analysis/ordering/jobs.h"
+
+/* Orders the vertices before `free_count`. The others are the halo: they count towards the degrees,
+ * are never eliminated, and list no edges of their own. */
+SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count, int32_t *order);

@@ -1,0 +1,52 @@
+/* A graph under elimination, in no more memory than it began with (George and Liu).
+ *
+ * An eliminated vertex becomes an element: the list of the variables that it joined in a clique.
+ * A variable lists its elements, and then the neighbours with which it shares none.
+ *
+ * A long list that is rewritten at every neighbour's elimination takes quadratic time. So a
+ * variable may go stale: the elements still list it, but its own list is left as it was. Whatever
+ * that names has since been eliminated or merged into something that the variable now touches, so
+ * following `heir` brings it up to date. */
+#pragma once
+
+#include "analysis/graph.h"
+#include "runtime/memory.h"
+
+enum { STALE = -1 };
+
+typedef struct {
+    int32_t start, length; /* of its list */
+    int32_t elements;      /* in a variable's list, or STALE */
+    int32_t weight;        /* 0 unless it is a variable; negated while it is in the new element */
+    int32_t degree;        /* the weight of a variable's neighbours, or of an element's list */
+    uint32_t mark;         /* under `stamp` between uses; 0 once it has an heir */
+    int32_t heir;          /* what it was merged into or absorbed by; itself until then */
+    union {
+        uint32_t hash;    /* of a variable's list */
+        bool lists_stale; /* an element may list a stale variable */
+    };
+} Node;
+
+typedef struct {
+    int32_t n;
+    Node *nodes;
+    int32_t *lists;
+    int32_t used, capacity; /* of `lists` */
+    uint32_t stamp;
+    int32_t total_weight;
+} QuotientGraph;
+
+/* The vertices from `free_count` on get the edges that the others list. */
+SDSStatus sds_quotient_graph_open(const Graph *graph, int32_t free_count, Pool *pool,
+                                  QuotientGraph *quotient);
+
+/* Makes room for a list of up to n more entries, by closing the gaps. */
+void sds_compact_lists(QuotientGraph *graph);
+
+/* Passes every mark up to stamp + `used`. Marks up to stamp + total_weight are then free. */
+void sds_advance_stamp(QuotientGraph *graph, int32_t used);
+
+void sds_make_stale(QuotientGraph *graph, int32_t variable);
+
+/* Brings a stale variable's list up to date. Returns an upper bound on its degree. */
+int64_t sds_refresh(QuotientGraph *graph, int32_t variable);

@@ -1,0 +1,61 @@
+/* One round of a reduction. It merges twins, picks cheap vertices of which no two are neighbours,
+ * and builds the graph that their elimination leaves. That adds one level to the elimination tree,
+ * and halves a path. */
+#pragma once
+
+#include "analysis/crew.h"
+#include "analysis/graph.h"
+#include "runtime/memory.h"
+
+/* Which vertices may go: the weight of their neighbours, and that times their own. */
+typedef struct {
+    int32_t border, entries;
+} PickLimits;
+
+/* The columns that a vertex stands for, as a list. */
+typedef struct {
+    int32_t first, last;
+} Members;
+
+/* The kept neighbours of a picked vertex, as the next graph numbers them. */
+typedef struct {
+    int32_t last_place; /* of the picked vertex's columns, in the order */
+    int32_t size;
+    int32_t member[];
+} Clique;
+
+/* What a round leaves for finding the parents of its pivots. */
+typedef struct Round {
+    struct Round *earlier;
+    int32_t picked, kept;
+    int32_t *clique_start; /* in `cliques` */
+    int32_t *cliques;
+    int32_t *first_column; /* of each kept vertex */
+} Round;
+
+typedef struct {
+    Pool pool;
+    Graph graph;      /* what is left, with its fill; a vertex stands for columns that are alike */
+    Members *members; /* by vertex */
+    int32_t *next_member; /* by column; NO_INDEX at the end */
+    Round *last_round;
+
+    int32_t eliminated;
+    int32_t *order, *length; /* the caller's, filled as far as `eliminated` */
+} Reduction;
+
+/* Arrays that serve all rounds. */
+typedef struct RoundSpace RoundSpace;
+
+SDSStatus sds_round_space_open(const Crew *crew, int32_t n, Pool *pool, RoundSpace **space);
+
+/* The graph has weights from the first round on that changes it. */
+SDSStatus sds_run_round(RoundSpace *space, PickLimits limits, Reduction *reduction);
+
+/* Appends a vertex's columns to the order, the first with that length. Returns the last place. */
+int32_t sds_eliminate_members(Reduction *reduction, int32_t vertex, int32_t length);
+
+static inline Clique *clique_at(const Round *round, int32_t start)
+{
+    return (Clique *)(round->cliques + start);
+}

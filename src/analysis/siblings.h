@@ -1,0 +1,15 @@
+/* Regroups the children of fronts that have many, so that time and memory follow L.
+ *
+ * Siblings that are tiny, or have much the same border, merge into one front. So do roots.
+ *
+ * If the updates of those that are left are still many or large, they are summed in batches. One
+ * sibling of each batch, its host, becomes the parent of the others and of an earlier batch's host,
+ * and passes their sum on as its own update. A path of hosts is a lane. */
+#pragma once
+
+#include "analysis/amalgamation.h"
+
+/* Afterwards a group need not be connected in the elimination tree, and its `border` is an upper
+ * bound, and it has no anchor. New arrays come from `pool`. */
+SDSStatus sds_regroup_siblings(const EliminationTree *tree, const SDSTuning *tuning, Pool *pool,
+                               Grouping *grouping);

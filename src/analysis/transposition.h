@@ -1,0 +1,34 @@
+/* Counting sorts of a pattern's entries, shared among a crew. Each worker takes a band of lines,
+ * and has a cursor of its own in every bucket, so the result is that of one stable sort. */
+#pragma once
+
+#include "analysis/crew.h"
+#include "analysis/graph.h"
+#include "analysis/pattern.h"
+
+/* Both triangles by rows, each position once, columns ascending. */
+typedef struct {
+    int64_t *start; /* n + 1 */
+    int32_t *column;
+    int32_t *source; /* as in the pattern */
+} FullRows;
+
+typedef struct {
+    int32_t column, source;
+} RowEntry;
+
+/* The lower triangle of the permuted matrix, by rows. A row's entries are in no order. */
+typedef struct {
+    int64_t *start; /* n + 1 */
+    RowEntry *entries;
+} PermutedRows;
+
+/* The arrays of each result come from `pool`. */
+SDSStatus sds_full_rows(const Crew *crew, const Pattern *pattern, Pool *pool, FullRows *rows);
+
+/* Its neighbours ascend, and no vertex is its own. */
+SDSStatus sds_graph_of_pattern(const Crew *crew, const Pattern *pattern, Pool *pool, Graph *graph);
+
+/* Also counts the entries of column k into column_sizes[k], which start as zeros. */
+SDSStatus sds_permuted_rows(const Crew *crew, const Pattern *pattern, const int32_t *position,
+                            Pool *pool, PermutedRows *rows, int32_t *column_sizes);
