@@ -12,7 +12,7 @@ enum {
     /* A longer list goes stale while its variable's degree is well above the pivots'. */
     LONG_LIST = 200,
     /* The entries of lists that are read between two questions to the caller. */
-    POLLING_ENTRIES = 1 << 20,
+    POLLING_ENTRIES = 1 << 16,
 };
 
 /* The share of a clique's edges that count as made. With all of them, a single clique tends to grow
@@ -51,6 +51,11 @@ static inline float fill_score(const Node *node, int32_t clique, int32_t dense)
     const float fill = (d * d - CLIQUE_CREDIT * c * c) / sqrtf((float)node->weight);
     const float degree = dense > 0 ? (float)dense + sqrtf(fill) : 0;
     return dense > 0 ? degree * degree : fill;
+}
+
+static float degree_score(const Node *node)
+{
+    return (float)node->degree * (float)node->degree;
 }
 
 static void join_rings(int32_t *next_member, int32_t one, int32_t other)
@@ -281,9 +286,10 @@ static void close_element(Elimination *self, const Element *element)
                                    ? (int64_t)node->degree + clique
                                    : greater(node->degree - element->pivot_weight, clique);
         node->degree = (int32_t)lesser(degree, self->remaining - node->weight);
-        const int32_t dense = element->stale_weight - (i < element->current ? 0 : node->weight);
         if (variable < self->free_count)
-            enqueue(&self->queue, variable, fill_score(node, clique, dense));
+            enqueue(&self->queue, variable,
+                    i < element->current ? fill_score(node, clique, element->stale_weight)
+                                         : degree_score(node));
     }
     Node *pivot = &graph->nodes[element->pivot];
     pivot->length = length;
@@ -312,16 +318,8 @@ static void eliminate(Elimination *self, int32_t pivot)
 /* Its turn was only a guess, so it queues again. */
 static void refresh(Elimination *self, int32_t variable)
 {
-    Node *node = &self->graph.nodes[variable];
-    self->entries_read += node->length;
-    node->degree =
-        (int32_t)lesser(sds_refresh(&self->graph, variable), self->remaining - node->weight);
-    int32_t clique = 0;
-    for (int32_t i = 0; i < node->elements; i++) {
-        const Node *element = &self->graph.nodes[self->graph.lists[node->start + i]];
-        clique = (int32_t)greater(clique, element->degree - node->weight);
-    }
-    enqueue(&self->queue, variable, fill_score(node, clique, 0));
+    self->entries_read += sds_refresh(&self->graph, variable);
+    enqueue(&self->queue, variable, degree_score(&self->graph.nodes[variable]));
 }
 
 static void queue_vertices(Elimination *self)

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* A count that reads so many times more entries than it finds has met elements that are all alike. */
+enum { PATIENCE = 8 };
+
 static void add_halo_edges(const Graph *graph, int32_t free_count, QuotientGraph *quotient)
 {
     Node *nodes = quotient->nodes;
@@ -100,11 +103,10 @@ static int32_t last_heir(Node *nodes, int32_t index)
     return index;
 }
 
-int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
+static void follow_heirs(QuotientGraph *graph, int32_t variable)
 {
     Node *node = &graph->nodes[variable];
     int32_t *list = graph->lists + node->start, length = 0, elements = 0;
-    int64_t degree = 0;
     node->mark = graph->stamp;
     for (int32_t i = 0; i < node->length; i++) {
         const int32_t index = last_heir(graph->nodes, list[i]);
@@ -113,7 +115,6 @@ int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
             continue;
         other->mark = graph->stamp;
         list[length++] = index;
-        degree += other->weight > 0 ? other->weight : other->degree - node->weight;
         if (other->weight == 0) {
             list[length - 1] = list[elements];
             list[elements++] = index;
@@ -122,5 +123,39 @@ int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
     node->length = length;
     node->elements = elements;
     sds_advance_stamp(graph, 0);
-    return degree;
+}
+
+/* Adds the weights of the list's variables that have no mark yet. */
+static int32_t weigh_unmarked(QuotientGraph *graph, const int32_t *list, int32_t length)
+{
+    int32_t weight = 0;
+    for (int32_t i = 0; i < length; i++) {
+        Node *node = &graph->nodes[list[i]];
+        if (node->weight > 0 && node->mark != graph->stamp) {
+            node->mark = graph->stamp;
+            weight += node->weight;
+        }
+    }
+    return weight;
+}
+
+int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
+{
+    Node *node = &graph->nodes[variable];
+    int64_t entries_read = node->length;
+    follow_heirs(graph, variable);
+    const int32_t *list = graph->lists + node->start;
+    const int64_t enough = 2 * (int64_t)node->degree + node->length;
+    node->mark = graph->stamp;
+    node->degree = weigh_unmarked(graph, list + node->elements, node->length - node->elements);
+    int32_t counted = 0;
+    for (; counted < node->elements && node->degree <= enough && entries_read <= PATIENCE * enough; counted++) {
+        const Node *element = &graph->nodes[list[counted]];
+        node->degree += weigh_unmarked(graph, graph->lists + element->start, element->length);
+        entries_read += element->length;
+    }
+    sds_advance_stamp(graph, 0);
+    if (counted < node->elements && node->degree > enough)
+        node->elements = STALE;
+    return entries_read;
 }

@@ -231,21 +231,18 @@ static int32_t gather_neighbours(const RoundSpace *space, Scratch *scratch, int3
 {
     const Graph graph = space->graph;
     const int32_t *fate = space->fate;
+    const int32_t self = fate[vertex];
     int32_t *touching = scratch->touching, count = 0, clique_count = 0;
+    uint32_t *mark = scratch->mark;
+    const uint32_t stamp = new_stamp(space, scratch);
     for (int64_t edge = graph.start[vertex]; edge < graph.start[vertex + 1]; edge++) {
         const int32_t other = fate[graph.neighbour[edge]];
+        mark[other >= 0 ? other : self] = stamp; /* so itself too, if it has a clique */
         out[count] = other;
         count += other >= 0;
         touching[clique_count] = PICKED - other;
         clique_count += other <= PICKED;
     }
-    if (clique_count == 0)
-        return count;
-    uint32_t *mark = scratch->mark;
-    const uint32_t stamp = new_stamp(space, scratch);
-    mark[fate[vertex]] = stamp;
-    for (int32_t i = 0; i < count; i++)
-        mark[out[i]] = stamp;
     for (int32_t c = 0; c < clique_count; c++) {
         const Clique *clique = clique_at(space->round, touching[c]);
         for (int32_t i = 0, size = clique->size; i < size; i++) {
