@@ -8,9 +8,6 @@
 
 #include "analysis/plan/planner.h"
 
-/* All workers share one batch, so its bundles are worth only this many synchronizations. */
-enum { GATED_SYNCHRONIZATIONS = 256 };
-
 /* A tile or block of a split front, or the chain that ends at `front`. */
 typedef struct {
     double urgency;
@@ -118,11 +115,8 @@ static void add_chain(const Planner *planner, Bundle *bundle, int32_t end)
     plan->fronts[end].chain = plan->chain_count++;
     bundle->cost += planner->cost[end];
     bundle->waits |= planner->waits[end];
-    double budget = planner->chain_budget;
-    if (planner->gate[end] != NO_FRONT)
-        budget = fmin(budget, GATED_SYNCHRONIZATIONS * planner->rules->sync_cost);
     if (plan->chain_count - bundle->first_chain >= workers &&
-        (bundle->waits || 2 * bundle->cost >= workers * budget))
+        (bundle->waits || 2 * bundle->cost >= workers * planner->chain_budget))
         close_bundle(plan, bundle);
 }
 

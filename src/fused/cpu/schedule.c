@@ -5,12 +5,20 @@
 /* In rounds of sds_back_off, which by then naps. */
 enum { LONG_WAIT = 1024 };
 
-static bool is_leaf_chain(const Plan *plan, int32_t chain)
+static void add_wait(Ticket *ticket, const PlannedFront *front)
 {
+    if (front->arrivals == NO_COUNTER)
+        return;
+    ticket->expected = ticket->arrivals == NO_COUNTER ? front->expected : INT32_MAX;
+    ticket->arrivals = front->arrivals;
+}
+
+static Ticket ticket_for_chain(const Plan *plan, int32_t chain)
+{
+    Ticket ticket = {chain, NO_COUNTER, 0};
     for (int32_t i = plan->chain_start[chain]; i < plan->chain_start[chain + 1]; i++)
-        if (plan->fronts[plan->chain_fronts[i]].arrivals != NO_COUNTER)
-            return false;
-    return true;
+        add_wait(&ticket, &plan->fronts[plan->chain_fronts[i]]);
+    return ticket;
 }
 
 /* Each worker has an equal stretch of L, and the chains whose middle front starts in it. */
@@ -23,6 +31,30 @@ static Share *share_of(const CpuSchedule *schedule, int32_t chain)
     return &schedule->shares[tables->fronts[plan->chain_fronts[middle]].factor / stretch];
 }
 
+/* Lists the tickets, and the leaf chains in the plan's order. Returns the number of the latter. */
+static int32_t separate_leaves(CpuSchedule *schedule, int32_t *leaves)
+{
+    const Plan *plan = &schedule->pass->plan;
+    int32_t leaf_count = 0;
+    for (int32_t index = 0; index < plan->task_count; index++) {
+        const Task *task = &plan->tasks[index];
+        if (task->front != NO_FRONT) {
+            Ticket *ticket = &schedule->in_order[schedule->ticket_count++];
+            *ticket = (Ticket){slot_of_task(plan, index), NO_COUNTER, 0};
+            add_wait(ticket, &plan->fronts[task->front]);
+            continue;
+        }
+        for (int32_t chain = task->first_chain; chain < task->end_chain; chain++) {
+            const Ticket ticket = ticket_for_chain(plan, chain);
+            if (ticket.arrivals == NO_COUNTER)
+                leaves[leaf_count++] = chain;
+            else
+                schedule->in_order[schedule->ticket_count++] = ticket;
+        }
+    }
+    return leaf_count;
+}
+
 SDSStatus sds_cpu_schedule_open(CpuSchedule *schedule, const Pass *pass, Pool *pool)
 {
     const Plan *plan = &pass->plan;
@@ -30,19 +62,19 @@ SDSStatus sds_cpu_schedule_open(CpuSchedule *schedule, const Pass *pass, Pool *p
     schedule->counters = POOL_ARRAY(pool, Counter, plan->counter_count);
     schedule->shares = POOL_ZEROS(pool, Share, pass->workers);
     schedule->leaf_chains = POOL_ARRAY(pool, int32_t, plan->chain_count);
-    schedule->is_leaf = POOL_ARRAY(pool, bool, plan->chain_count);
+    schedule->in_order = POOL_ARRAY(pool, Ticket, slot_of_task(plan, plan->task_count));
+    int32_t *leaves = POOL_ARRAY(pool, int32_t, plan->chain_count);
     SDS_TRY(pool->status);
-    for (int32_t chain = 0; chain < plan->chain_count; chain++) {
-        schedule->is_leaf[chain] = is_leaf_chain(plan, chain);
-        share_of(schedule, chain)->count += schedule->is_leaf[chain];
-    }
+    const int32_t leaf_count = separate_leaves(schedule, leaves);
+    for (int32_t i = 0; i < leaf_count; i++)
+        share_of(schedule, leaves[i])->count++;
     for (int32_t worker = 0, end = 0; worker < pass->workers; worker++) {
         end += schedule->shares[worker].count;
         schedule->shares[worker].first = end;
     }
-    for (int32_t chain = plan->chain_count - 1; chain >= 0; chain--)
-        if (schedule->is_leaf[chain])
-            schedule->leaf_chains[--share_of(schedule, chain)->first] = chain;
+    for (int32_t i = leaf_count - 1; i >= 0; i--)
+        schedule->leaf_chains[--share_of(schedule, leaves[i])->first] = leaves[i];
+    sds_pool_release(pool, leaves);
     sds_team_start(pass->on->team, pass->workers);
     return SDS_OK;
 }
@@ -96,24 +128,27 @@ static bool draws_ticket(Worker *worker, int32_t count)
     return worker->ticket < count;
 }
 
-/* All but the leaf chains, in the plan's order or against it. */
 static int32_t draw_in_order(Worker *worker, bool backward)
 {
-    const Plan *plan = &worker->schedule->pass->plan;
-    for (;;) {
-        while (worker->first_chain < worker->end_chain) {
-            const int32_t chain = backward ? --worker->end_chain : worker->first_chain++;
-            if (!worker->schedule->is_leaf[chain])
-                return chain;
-        }
-        if (!draws_ticket(worker, plan->task_count))
-            return NO_SLOT;
-        const int32_t index = backward ? plan->task_count - 1 - worker->ticket : worker->ticket;
-        if (plan->tasks[index].front != NO_FRONT)
-            return slot_of_task(plan, index);
-        worker->first_chain = plan->tasks[index].first_chain;
-        worker->end_chain = plan->tasks[index].end_chain;
-    }
+    const int32_t count = worker->schedule->ticket_count;
+    if (!draws_ticket(worker, count))
+        return NO_SLOT;
+    return worker->schedule->in_order[backward ? count - 1 - worker->ticket : worker->ticket].slot;
+}
+
+static int32_t draw_if_ready(const Worker *worker)
+{
+    CpuSchedule *schedule = worker->schedule;
+    int32_t next = atomic_load_explicit(&schedule->tickets, memory_order_relaxed);
+    if (next >= schedule->ticket_count)
+        return NO_SLOT;
+    const Ticket *ticket = &schedule->in_order[next];
+    const bool is_ready = ticket->arrivals == NO_COUNTER ||
+                          atomic_load_explicit(&schedule->counters[ticket->arrivals],
+                                               memory_order_relaxed) >= ticket->expected;
+    return is_ready && atomic_compare_exchange_strong(&schedule->tickets, &next, next + 1)
+               ? ticket->slot
+               : NO_SLOT;
 }
 
 static int32_t draw_slot(Worker *worker)
@@ -124,10 +159,10 @@ static int32_t draw_slot(Worker *worker)
                    ? worker->ticket
                    : NO_SLOT;
     const bool backward = worker->stage == STAGE_BACKWARD;
-    const int32_t slot = backward ? draw_in_order(worker, true) : draw_leaf_chain(worker);
-    return slot != NO_SLOT ? slot
-           : backward      ? draw_leaf_chain(worker)
-                           : draw_in_order(worker, false);
+    int32_t slot = backward ? draw_in_order(worker, true) : draw_if_ready(worker);
+    if (slot == NO_SLOT)
+        slot = draw_leaf_chain(worker);
+    return slot != NO_SLOT || backward ? slot : draw_in_order(worker, false);
 }
 
 int32_t sds_cpu_next_slot(Worker *worker)

@@ -7,7 +7,8 @@
  * A leaf chain has no child outside it, so it can run before any ticket, or after all of them
  * going backward. A worker takes the leaf chains in its own share of L first, and then helps the
  * others. That keeps most of L in one core's caches from pass to pass. Where cores share no cache,
- * two threads would otherwise be slower than one on a small matrix. */
+ * two threads would otherwise be slower than one on a small matrix. But a ticket that is sure not
+ * to wait for a leaf goes before them, or the long path of an uneven tree would be left to the end. */
 #pragma once
 
 #include <stdalign.h>
@@ -26,6 +27,12 @@ typedef struct {
     _Atomic int32_t least;
 } Share;
 
+/* A chain that is no leaf, or a piece of a split front. */
+typedef struct {
+    int32_t slot;
+    int32_t arrivals, expected; /* all that it needs of other fronts, going up; or never enough */
+} Ticket;
+
 typedef struct {
     alignas(64) Counter tickets;
 
@@ -38,7 +45,8 @@ typedef struct {
     Counter *counters;
     Share *shares;        /* by worker */
     int32_t *leaf_chains; /* by worker, and then in the plan's order */
-    bool *is_leaf;        /* by chain */
+    Ticket *in_order;
+    int32_t ticket_count;
 } CpuSchedule;
 
 /* One thread's view of a run. */
@@ -47,7 +55,6 @@ typedef struct {
     Stage stage;
     Stamp *stamps; /* by slot; NULL with tracing off */
     int32_t number, slot, ticket;
-    int32_t first_chain, end_chain; /* what is left of its bundle */
     int32_t empty_shares;
 } Worker;
 
