@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A count that reads so many times more entries than it finds has met elements that are all alike. */
+/* A count that reads so many times more entries than it finds has met elements that are all alike.
+ */
 enum { PATIENCE = 8 };
 
 static void add_halo_edges(const Graph *graph, int32_t free_count, QuotientGraph *quotient)
@@ -149,7 +150,8 @@ int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
     node->mark = graph->stamp;
     node->degree = weigh_unmarked(graph, list + node->elements, node->length - node->elements);
     int32_t counted = 0;
-    for (; counted < node->elements && node->degree <= enough && entries_read <= PATIENCE * enough; counted++) {
+    for (; counted < node->elements && node->degree <= enough && entries_read <= PATIENCE * enough;
+         counted++) {
         const Node *element = &graph->nodes[list[counted]];
         node->degree += weigh_unmarked(graph, graph->lists + element->start, element->length);
         entries_read += element->length;

@@ -48,7 +48,7 @@ void sds_advance_stamp(QuotientGraph *graph, int32_t used);
 
 void sds_make_stale(QuotientGraph *graph, int32_t variable);
 
-/* Brings a stale variable's list and degree up to date. If the degree proves far above its bound, the
- * count stops there, and it stays stale for at least as many eliminations as its list is long.
+/* Brings a stale variable's list and degree up to date. If the degree proves far above its bound,
+ * the count stops there, and it stays stale for at least as many eliminations as its list is long.
  * Returns the number of entries read. */
 int64_t sds_refresh(QuotientGraph *graph, int32_t variable);

@@ -8,7 +8,8 @@
  * going backward. A worker takes the leaf chains in its own share of L first, and then helps the
  * others. That keeps most of L in one core's caches from pass to pass. Where cores share no cache,
  * two threads would otherwise be slower than one on a small matrix. But a ticket that is sure not
- * to wait for a leaf goes before them, or the long path of an uneven tree would be left to the end. */
+ * to wait for a leaf goes before them, or the long path of an uneven tree would be left to the end.
+ */
 #pragma once
 
 #include <stdalign.h>
