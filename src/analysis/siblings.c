@@ -10,14 +10,13 @@ enum {
      * Where memory allows, it is so many times as large, and has so many members. */
     AMPLE_BATCH = 4,
     AMPLE_MEMBERS = 32,
-    LEAST_BATCHES = 7, /* a lane takes the memory of four to six */
 };
 
 /* Of the entries in L, at worst, when siblings merge that are not tiny. */
 static const double MOST_GROWTH = 1.6;
 
 /* The share of their entries in L that the live updates of some siblings should stay under. */
-static const double UPDATE_ALLOWANCE = 0.5;
+static const double UPDATE_ALLOWANCE = 0.25;
 
 /* Of a subtree, in values. */
 typedef struct {
@@ -98,7 +97,8 @@ static void offer_sibling(Forest *forest, Merger *merger, int32_t group, int32_t
         front_work(pivots, border) * so_far.work_apart <
         front_work(forest->pivots[latest], forest->border[latest]) * both.work_apart;
     if (!saves_work || ((int64_t)pivots + border > whole && 2 * rows_of(forest, group) <= whole) ||
-        (zeros > forest->tuning->amalgamation_zeros && entries > MOST_GROWTH * both.entries_apart))
+        (2 * zeros > forest->tuning->amalgamation_zeros &&
+         entries > MOST_GROWTH * both.entries_apart))
         return;
     *merger = both;
     forest->merged_into[latest] = group;
@@ -128,9 +128,10 @@ static void merge_siblings(Forest *forest)
     }
 }
 
+/* With about the padding that the CPU's vectors add. */
 static double update_of(int32_t border)
 {
-    return (double)front_entries(border, 0);
+    return 0.5 * border * (border + 7.0);
 }
 
 static Load load_of(const Forest *forest, const int32_t *siblings, int32_t count)
@@ -178,12 +179,13 @@ static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, 
     const Load all = load_of(forest, siblings, count);
     const double host = update_of(parent_rows), allowance = UPDATE_ALLOWANCE * all.entries;
     const double ample = fmax(AMPLE_BATCH * host, AMPLE_MEMBERS * all.updates / count);
-    const double least = fmin(host, fmax(host / 2, all.entries));
+    const double least = fmin(host, fmax(host / 2, all.entries / 2));
     const double batch = fmax(least, fmin(ample, allowance / 2));
     const int32_t batches = (int32_t)fmin(all.updates / batch, count / 2.0);
-    if (batches < LEAST_BATCHES)
+    const double lane = 2 * (batch + host); /* the memory that one takes */
+    if (batches < 3 || all.updates < lane)
         return count;
-    const int32_t lanes = (int32_t)fmax(1, fmin(allowance / (2 * (batch + host)), batches));
+    const int32_t lanes = (int32_t)fmax(1, fmin(allowance / lane, batches));
     int32_t finished = 0, earlier = NO_INDEX;
     double updates = 0;
     for (int32_t first = 0, end = 1; end <= count; end++) {

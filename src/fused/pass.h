@@ -50,8 +50,8 @@ typedef struct PassMethods {
  * vectors and updates are larger than L, so no more than that many get memory. */
 static inline int32_t columns_at_once(const Pass *sweeps, int32_t most)
 {
-    enum { NEGLIGIBLE_VALUES = 1 << 18 };
-    const int64_t room = greater(sweeps->tree->lu_nnz, NEGLIGIBLE_VALUES);
+    enum { NEGLIGIBLE_VALUES = 1 << 14 };
+    const int64_t room = greater(sweeps->tree->exact_nnz, NEGLIGIBLE_VALUES);
     const int64_t each = greater(sweeps->tree->n + sweeps->plan.arena_size, 1);
     return (int32_t)greater(1, lesser(room / each, most));
 }

@@ -11,7 +11,9 @@ typedef struct {
 
 static Quality quality_of(const TestMatrix *matrix, OrderRequest request)
 {
-    FrontTree tree = tree_of(matrix, order_of(matrix, request), default_tuning());
+    SDSTuning tuning = default_tuning();
+    tuning.amalgamation_zeros = 16; /* the bounds on paths below are for fronts of this size */
+    FrontTree tree = tree_of(matrix, order_of(matrix, request), tuning);
     Quality quality = {.entries = tree.exact_nnz, .flops = tree.flops};
     int32_t *path = TEST_ARRAY(int32_t, tree.count);
     for (int32_t front = tree.count - 1; front >= 0; front--) {

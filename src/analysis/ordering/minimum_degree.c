@@ -293,6 +293,7 @@ static void close_element(Elimination *self, const Element *element)
     }
     Node *pivot = &graph->nodes[element->pivot];
     pivot->length = length;
+    pivot->current = length - element->stale;
     pivot->degree = element->weight;
     pivot->lists_stale = element->stale > 0;
     graph->used = (int32_t)greater(graph->used, pivot->start + length);

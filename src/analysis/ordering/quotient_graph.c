@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* A count that reads so many times more entries than it finds has met elements that are all alike.
- */
+/* A count that reads so many times more entries than it finds keeps meeting the same stale
+ * variables, and skips them from then on. */
 enum { PATIENCE = 8 };
 
 static void add_halo_edges(const Graph *graph, int32_t free_count, QuotientGraph *quotient)
@@ -150,14 +150,15 @@ int64_t sds_refresh(QuotientGraph *graph, int32_t variable)
     node->mark = graph->stamp;
     node->degree = weigh_unmarked(graph, list + node->elements, node->length - node->elements);
     int32_t counted = 0;
-    for (; counted < node->elements && node->degree <= enough && entries_read <= PATIENCE * enough;
-         counted++) {
+    for (; counted < node->elements && node->degree <= enough; counted++) {
         const Node *element = &graph->nodes[list[counted]];
-        node->degree += weigh_unmarked(graph, graph->lists + element->start, element->length);
-        entries_read += element->length;
+        const int32_t length =
+            entries_read > PATIENCE * enough ? element->current : element->length;
+        node->degree += weigh_unmarked(graph, graph->lists + element->start, length);
+        entries_read += length;
     }
     sds_advance_stamp(graph, 0);
-    if (counted < node->elements && node->degree > enough)
+    if (counted < node->elements)
         node->elements = STALE;
     return entries_read;
 }

@@ -16,11 +16,14 @@ enum { STALE = -1 };
 
 typedef struct {
     int32_t start, length; /* of its list */
-    int32_t elements;      /* in a variable's list, or STALE */
-    int32_t weight;        /* 0 unless it is a variable; negated while it is in the new element */
-    int32_t degree;        /* the weight of a variable's neighbours, or of an element's list */
-    uint32_t mark;         /* under `stamp` between uses; 0 once it has an heir */
-    int32_t heir;          /* what it was merged into or absorbed by; itself until then */
+    union {
+        int32_t elements; /* in a variable's list, or STALE */
+        int32_t current; /* the first of an element's variables, which were not stale in its time */
+    };
+    int32_t weight; /* 0 unless it is a variable; negated while it is in the new element */
+    int32_t degree; /* the weight of a variable's neighbours, or of an element's list */
+    uint32_t mark;  /* under `stamp` between uses; 0 once it has an heir */
+    int32_t heir;   /* what it was merged into or absorbed by; itself until then */
     union {
         uint32_t hash;    /* of a variable's list */
         bool lists_stale; /* an element may list a stale variable */
