@@ -41,6 +41,31 @@ static inline int32_t place_row(const FrontTree *tree, OpenFront *open, OpenFron
     return front->last_position;
 }
 
+/* A dense row visits far more fronts than the caches hold, so it fetches them ahead. */
+static inline void place_entries(const Filling *self, const FrontTree *tree, int32_t row)
+{
+    enum { AHEAD = 8, DENSE = 256 };
+    const RowEntry *e = self->rows.entries + self->rows.start[row];
+    for (const RowEntry *end = self->rows.entries + self->rows.start[row + 1]; e < end; e++) {
+        if (end - e > DENSE) {
+            __builtin_prefetch(&self->front_of[e[3 * AHEAD].column]);
+            __builtin_prefetch(&tree->entry_start[e[3 * AHEAD].column + 1]);
+            __builtin_prefetch(&self->open[self->front_of[e[2 * AHEAD].column]]);
+            const OpenFront *soon = &self->open[self->front_of[e[AHEAD].column]];
+            const int32_t entry = tree->entry_start[e[AHEAD].column + 1];
+            __builtin_prefetch(&self->open[greater(soon->parent, 0)]);
+            __builtin_prefetch(&tree->border[soon->next_slot], 1);
+            __builtin_prefetch(&tree->relative[soon->next_slot], 1);
+            __builtin_prefetch(&tree->entry_source[entry], 1);
+            __builtin_prefetch(&tree->entry_row[entry], 1);
+        }
+        const int32_t entry = tree->entry_start[e->column + 1]++;
+        tree->entry_source[entry] = e->source;
+        tree->entry_row[entry] =
+            place_row(tree, self->open, &self->open[self->front_of[e->column]], row);
+    }
+}
+
 static void fill_job(void *context, LoopPart job)
 {
     const Filling self = *(const Filling *)context;
@@ -53,13 +78,9 @@ static void fill_job(void *context, LoopPart job)
             self.front_of[row] = front;
             open->last_row = row;
             open->last_position++;
-            const RowEntry *end = self.rows.entries + self.rows.start[row + 1];
-            for (const RowEntry *e = self.rows.entries + self.rows.start[row]; e < end; e++) {
-                const int32_t entry = tree.entry_start[e->column + 1]++;
-                tree.entry_source[entry] = e->source;
-                tree.entry_row[entry] =
-                    place_row(&tree, self.open, &self.open[self.front_of[e->column]], row);
-            }
+            if (!may_continue(job, row, self.rows.start[row + 1] - self.rows.start[row]))
+                return;
+            place_entries(&self, &tree, row);
         }
     }
 }
@@ -138,7 +159,7 @@ static SDSStatus fill(const Crew *crew, const Pattern *pattern, Pool *scratch, F
     for (int32_t level = 0; level < shares; level++, self.job_start += shares) {
         SDS_TRY(sds_check_interrupt(crew));
         if (self.job_start[shares] > self.job_start[0])
-            sds_run_parts(crew, shares, 1, fill_job, &self);
+            SDS_TRY(sds_run_parts(crew, shares, 1, fill_job, &self));
     }
     close_gaps(self.open, tree);
     return SDS_OK;

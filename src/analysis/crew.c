@@ -1,16 +1,23 @@
 #include "analysis/crew.h"
 
+#include "runtime/clock.h"
 #include "runtime/cpu/counter.h"
 
 /* The entries that are worth a microsecond of cpu_parallel_min_us. */
 enum { ENTRIES_PER_MICROSECOND = 160 };
 
-typedef struct {
+enum { POLLING_NANOSECONDS = 20000000 };
+
+struct Loop {
+    const Crew *crew;
     PartJob *job;
     void *context;
-    int32_t count, size;
-    Counter tickets;
-} Loop;
+    int32_t count, size, parts;
+    Counter tickets, finished;
+    atomic_bool is_stopped;
+    int64_t next_poll; /* only the caller's */
+    SDSStatus status;
+};
 
 Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries)
 {
@@ -20,32 +27,52 @@ Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries)
                   .workers = (int32_t)lesser(1 + entries / share, sds_team_size(team))};
 }
 
-static void take_parts(void *context, int32_t worker)
-{
-    Loop *loop = context;
-    for (;;) {
-        const int32_t index = draw_ticket(&loop->tickets);
-        const int64_t first = (int64_t)index * loop->size;
-        if (first >= loop->count)
-            return;
-        const int64_t end = lesser(first + loop->size, loop->count);
-        loop->job(loop->context, (LoopPart){index, worker, (int32_t)first, (int32_t)end});
-    }
-}
-
-void sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context)
-{
-    Loop loop = {job, context, count, size, 0};
-    const int32_t workers = (int32_t)lesser(crew->workers, (count - 1) / size + 1);
-    if (workers > 1)
-        sds_team_run(crew->team, workers, take_parts, &loop);
-    else
-        take_parts(&loop, 0);
-}
-
 SDSStatus sds_check_interrupt(const Crew *crew)
 {
     if (crew->interrupted && crew->interrupted(crew->interrupt_context))
         return sds_fail(SDS_ERROR_INTERRUPTED, "the caller's callback interrupted the analysis");
     return SDS_OK;
+}
+
+bool sds_poll_loop(Loop *loop, int32_t worker)
+{
+    if (worker == 0 && loop->crew->interrupted && !loop->is_stopped && now_ns() > loop->next_poll) {
+        loop->status = sds_check_interrupt(loop->crew);
+        loop->is_stopped = loop->status != SDS_OK;
+        loop->next_poll = now_ns() + POLLING_NANOSECONDS;
+    }
+    return !loop->is_stopped;
+}
+
+/* Only the calling thread may ask the callback, so it does that while it waits, too. */
+static void take_parts(void *context, int32_t worker)
+{
+    Loop *loop = context;
+    for (int32_t index = 0; (index = draw_ticket(&loop->tickets)) < loop->parts;) {
+        const int64_t first = (int64_t)index * loop->size;
+        const int64_t end = lesser(first + loop->size, loop->count);
+        if (sds_poll_loop(loop, worker))
+            loop->job(loop->context, (LoopPart){loop, index, worker, (int32_t)first, (int32_t)end});
+        raise_counter(&loop->finished);
+    }
+    for (int64_t round = 0;
+         worker == 0 && loop->finished < loop->parts && sds_poll_loop(loop, worker); round++)
+        sds_back_off(round);
+}
+
+SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context)
+{
+    Loop loop = {crew,
+                 job,
+                 context,
+                 count,
+                 size,
+                 .parts = (int32_t)(((int64_t)count + size - 1) / size),
+                 .next_poll = now_ns() + POLLING_NANOSECONDS};
+    const int32_t workers = (int32_t)lesser(crew->workers, loop.parts);
+    if (workers > 1)
+        sds_team_run(crew->team, workers, take_parts, &loop);
+    else
+        take_parts(&loop, 0);
+    return loop.status;
 }

@@ -12,8 +12,11 @@ typedef struct {
     void *interrupt_context;
 } Crew;
 
+typedef struct Loop Loop;
+
 /* The items from `first` up to `end`, and who has them. */
 typedef struct {
+    Loop *loop;
     int32_t index, worker;
     int32_t first, end;
 } LoopPart;
@@ -23,11 +26,21 @@ typedef void PartJob(void *context, LoopPart part);
 /* As many of the team as loops over so many entries of a pattern can use. */
 Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries);
 
-/* Runs the job on [0, count), in parts of `size` items. */
-void sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context);
+/* Runs the job on [0, count), in parts of `size` items. After an interrupt, which it returns,
+ * some of that is left undone. */
+SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context);
 
 /* SDS_ERROR_INTERRUPTED if the callback says so. Only for the calling thread. */
 SDSStatus sds_check_interrupt(const Crew *crew);
+
+bool sds_poll_loop(Loop *loop, int32_t worker);
+
+/* For a job's own loop, before an item with so many entries: false once it should give up. */
+static inline bool may_continue(LoopPart part, int32_t item, int64_t entries)
+{
+    enum { SELDOM = 1024 };
+    return (item % SELDOM != 0 && entries < SELDOM) || sds_poll_loop(part.loop, part.worker);
+}
 
 /* A size that leaves each worker several parts, for balance. */
 static inline int32_t part_size(const Crew *crew, int32_t count)
@@ -37,7 +50,7 @@ static inline int32_t part_size(const Crew *crew, int32_t count)
                             LEAST_SIZE);
 }
 
-static inline void share_loop(const Crew *crew, int32_t count, PartJob *job, void *context)
+static inline SDSStatus share_loop(const Crew *crew, int32_t count, PartJob *job, void *context)
 {
-    sds_run_parts(crew, count, part_size(crew, count), job, context);
+    return sds_run_parts(crew, count, part_size(crew, count), job, context);
 }

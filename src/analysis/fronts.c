@@ -45,6 +45,7 @@ static SDSStatus find_fronts(const Crew *crew, const Pattern *pattern, const Ord
     SDS_TRY(sds_amalgamate(&(Graph){0}, &columns, tuning, scratch, &grouping));
     SDS_TRY(sds_check_interrupt(crew));
     SDS_TRY(sds_regroup_siblings(&columns, tuning, scratch, &grouping));
+    SDS_TRY(sds_check_interrupt(crew));
     return lay_out_fronts(&columns, &grouping, tree);
 }
 

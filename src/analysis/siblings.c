@@ -15,6 +15,9 @@ enum {
 /* Of the entries in L, at worst, when siblings merge that are not tiny. */
 static const double MOST_GROWTH = 1.6;
 
+/* Of a border. Up to here its zeros take less memory than the indices of a front of its own. */
+static const double MOST_WIDENING = 2.5;
+
 /* The share of their entries in L that the live updates of some siblings should stay under. */
 static const double UPDATE_ALLOWANCE = 0.25;
 
@@ -35,6 +38,7 @@ typedef struct {
     int32_t *merged_into; /* a later sibling, or the group itself */
     int32_t *earlier;     /* for a host: the one before it in its lane, or itself; else NO_INDEX */
     Load *load;
+    double entries; /* of all of L */
     bool has_changed;
 } Forest;
 
@@ -109,6 +113,18 @@ static void offer_sibling(Forest *forest, Merger *merger, int32_t group, int32_t
     forest->has_changed = true;
 }
 
+/* Two siblings whose borders may differ gain nothing by merging. But many do, if all their rows
+ * come from a set that is not much larger. So each counts as having all of that set. */
+static void widen_border(Forest *forest, int32_t group, int32_t parent_rows)
+{
+    const int32_t anchor = forest->anchor[group];
+    const double most = MOST_WIDENING * forest->border[group];
+    if (parent_rows <= most)
+        forest->border[group] = parent_rows;
+    else if (anchor != NO_INDEX && forest->length[anchor] <= most)
+        forest->border[group] = forest->length[anchor];
+}
+
 /* Each is offered to the latest sibling with a border of about its size. */
 static void merge_siblings(Forest *forest)
 {
@@ -117,10 +133,13 @@ static void merge_siblings(Forest *forest)
         if (end - first < forest->tuning->amalgamation_siblings)
             continue;
         Merger by_size[32] = {0};
-        for (const int32_t *child = forest->children + first; child < forest->children + end;
-             child++)
-            offer_sibling(forest, &by_size[31 - __builtin_clz(forest->border[*child] + 1)], *child,
-                          rows_of(forest, parent));
+        for (int32_t c = first; c < end; c++) {
+            const int32_t child = forest->children[c], rows = rows_of(forest, parent);
+            if (end - first >= AMPLE_MEMBERS)
+                widen_border(forest, child, rows);
+            offer_sibling(forest, &by_size[31 - __builtin_clz(forest->border[child] + 1)], child,
+                          rows);
+        }
     }
     for (int32_t group = forest->count - 1; group >= 0; group--) {
         forest->merged_into[group] = forest->merged_into[forest->merged_into[group]];
@@ -141,6 +160,14 @@ static Load load_of(const Forest *forest, const int32_t *siblings, int32_t count
         sum.entries += forest->load[siblings[i]].entries;
         sum.updates += forest->load[siblings[i]].updates;
     }
+    return sum;
+}
+
+static double own_updates(const Forest *forest, const int32_t *siblings, int32_t count)
+{
+    double sum = 0;
+    for (int32_t i = 0; i < count; i++)
+        sum += update_of(forest->border[siblings[i]]);
     return sum;
 }
 
@@ -183,7 +210,10 @@ static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, 
     const double batch = fmax(least, fmin(ample, allowance / 2));
     const int32_t batches = (int32_t)fmin(all.updates / batch, count / 2.0);
     const double lane = 2 * (batch + host); /* the memory that one takes */
-    if (batches < 3 || all.updates < lane)
+    /* Hosts that take much of the time must save much of the memory. What lies deeper in the
+     * subtrees counts for less, since a stack may hold it. */
+    const double at_stake = fmax(own_updates(forest, siblings, count), all.updates / 3);
+    if (batches < 3 || (batch < AMPLE_BATCH * host && at_stake < fmax(lane, forest->entries)))
         return count;
     const int32_t lanes = (int32_t)fmax(1, fmin(allowance / lane, batches));
     int32_t finished = 0, earlier = NO_INDEX;
@@ -211,9 +241,7 @@ static void form_batches(Forest *forest)
         for (int32_t before = 0; count >= forest->tuning->amalgamation_siblings && count != before;)
             count = batch_siblings(forest, children, before = count, rows_of(forest, group));
         Load load = load_of(forest, children, count);
-        double live = update_of(forest->border[group]);
-        for (int32_t c = 0; c < count; c++)
-            live += update_of(forest->border[children[c]]);
+        const double live = update_of(forest->border[group]) + own_updates(forest, children, count);
         load.entries += entries_of(forest, group);
         forest->load[group] = (Load){load.entries, fmax(load.updates, live)};
     }
@@ -289,6 +317,7 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
         forest.parent[group] = parent == NO_INDEX ? forest.count : parent;
         forest.merged_into[group] = group;
         forest.earlier[group] = NO_INDEX;
+        forest.entries += entries_of(&forest, group);
     }
     forest.merged_into[count] = forest.count;
     find_children(&forest);

@@ -52,10 +52,10 @@ static SDSStatus open_sort(const Crew *crew, Pool *pool, Sort *sort)
     return sort->scratch.status;
 }
 
-static int64_t count_buckets(const Crew *crew, Sort *sort, PartJob *count)
+static SDSStatus count_buckets(const Crew *crew, Sort *sort, PartJob *count)
 {
     const int64_t n = sort->pattern->n, end = sort->bands * n;
-    sds_run_parts(crew, sort->bands, 1, count, sort);
+    SDS_TRY(sds_run_parts(crew, sort->bands, 1, count, sort));
     Cursor total = 0;
     for (int64_t bucket = 0; bucket < n; bucket++) {
         sort->start[bucket] = total;
@@ -65,7 +65,8 @@ static int64_t count_buckets(const Crew *crew, Sort *sort, PartJob *count)
             total += size;
         }
     }
-    return sort->start[n] = total;
+    sort->start[n] = total;
+    return SDS_OK;
 }
 
 static void count_full(void *context, LoopPart band)
@@ -88,8 +89,8 @@ static inline __attribute__((always_inline)) void mirror_lines(const Sort *sort,
     const Pattern pattern = *sort->pattern;
     const FullRows full = sort->full;
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end); line < end;
-         line++) {
+    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
+         line < end && may_continue(band, line, 0); line++) {
         Cursor own = cursors[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t index = pattern.index[e];
@@ -120,13 +121,13 @@ static void fill_full(void *context, LoopPart band)
 static SDSStatus mirror(const Crew *crew, Pool *pool, Sort *sort)
 {
     SDS_TRY(open_sort(crew, pool, sort));
-    const int64_t total = count_buckets(crew, sort, count_full);
+    SDS_TRY(count_buckets(crew, sort, count_full));
+    const int64_t total = sort->start[sort->pattern->n];
     sort->full = (FullRows){sort->start, POOL_ARRAY(pool, int32_t, total), NULL};
     if (sort->with_sources)
         sort->full.source = POOL_ARRAY(pool, int32_t, total);
     SDS_TRY(pool->status);
-    sds_run_parts(crew, sort->bands, 1, fill_full, sort);
-    return SDS_OK;
+    return sds_run_parts(crew, sort->bands, 1, fill_full, sort);
 }
 
 SDSStatus sds_full_rows(const Crew *crew, const Pattern *pattern, Pool *pool, FullRows *rows)
@@ -154,8 +155,8 @@ static void count_permuted(void *context, LoopPart band)
     const int32_t *position = sort->position;
     Cursor *in_row = clear_band(sort, sort->cursors, band.index);
     Cursor *in_column = clear_band(sort, sort->column_counts, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end); line < end;
-         line++) {
+    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
+         line < end && may_continue(band, line, 0); line++) {
         const int32_t one = position[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t other = position[pattern.index[e]];
@@ -172,8 +173,8 @@ static void fill_permuted(void *context, LoopPart band)
     const int32_t *position = sort->position;
     RowEntry *entries = sort->entries;
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end); line < end;
-         line++) {
+    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
+         line < end && may_continue(band, line, 0); line++) {
         const int32_t one = position[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t other = position[pattern.index[e]];
@@ -189,16 +190,15 @@ static SDSStatus permute(const Crew *crew, Pool *pool, Sort *sort, int32_t *colu
     SDS_TRY(open_sort(crew, pool, sort));
     sort->column_counts = POOL_ARRAY(&sort->scratch, Cursor, (int64_t)sort->bands * n);
     SDS_TRY(sort->scratch.status);
-    sort->entries = POOL_ARRAY(pool, RowEntry, count_buckets(crew, sort, count_permuted));
+    SDS_TRY(count_buckets(crew, sort, count_permuted));
+    sort->entries = POOL_ARRAY(pool, RowEntry, sort->start[n]);
     SDS_TRY(pool->status);
     for (int32_t band = 0; band < sort->bands; band++) {
         const Cursor *counts = of_band(sort, sort->column_counts, band);
         for (int32_t column = 0; column < n; column++)
             column_sizes[column] += (int32_t)counts[column];
     }
-    SDS_TRY(sds_check_interrupt(crew));
-    sds_run_parts(crew, sort->bands, 1, fill_permuted, sort);
-    return SDS_OK;
+    return sds_run_parts(crew, sort->bands, 1, fill_permuted, sort);
 }
 
 SDSStatus sds_permuted_rows(const Crew *crew, const Pattern *pattern, const int32_t *position,

@@ -64,13 +64,17 @@ static SDSStatus plan_passes(const SDSSolver *solver, Analysis *analysis)
 {
     Pass **passes = analysis->passes;
     SDS_TRY(check_room(solver, analysis, analysis->tree.lu_nnz));
-    for (PassKind kind = 0; kind < PASS_COUNT; kind++)
+    const Crew crew = crew_for(solver, analysis);
+    for (PassKind kind = 0; kind < PASS_COUNT; kind++) {
+        SDS_TRY(sds_check_interrupt(&crew));
         SDS_TRY(sds_pass_create((Pass){.methods = solver->backend->passes[kind],
                                        .on = &analysis->on,
                                        .tree = &analysis->tree,
                                        .must_be_positive = solver->structure == SDS_SPD,
                                        .factorization = passes[PASS_FACTORIZATION]},
                                 &passes[kind]));
+    }
+    SDS_TRY(sds_check_interrupt(&crew));
     return check_room(solver, analysis,
                       passes[PASS_FACTORIZATION]->factor_values +
                           sds_workspace_scratch_values(passes));
@@ -113,7 +117,8 @@ static SDSStatus explain(const SDSSolver *solver, const Analysis *analysis, SDSS
     if (status == SDS_ERROR_TOO_LARGE && analysis->budget.limit > 0)
         sds_set_message("%s, and memory_limit is %" PRId64, sds_error_message(),
                         analysis->budget.limit);
-    if (status != SDS_OK && solver->chose_backend && solver->backend->is_device)
+    if (status != SDS_OK && status != SDS_ERROR_INTERRUPTED && solver->chose_backend &&
+        solver->backend->is_device)
         sds_set_message("%s. The CUDA back end (%s) was chosen automatically; ask for the CPU back "
                         "end to do without it",
                         sds_error_message(), solver->device.name);
@@ -132,7 +137,6 @@ static SDSStatus factor_symbolically(const SDSSolver *solver, Reordering *reorde
     sds_pool_release(&reordering->pool, ordering->parent);
     sds_pool_release(&reordering->pool, ordering->length);
     *ordering = (Ordering){.order = ordering->order};
-    SDS_TRY(sds_check_interrupt(&crew));
     return explain(solver, analysis, make_objects(solver, analysis));
 }
 

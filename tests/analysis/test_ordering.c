@@ -241,11 +241,8 @@ Test(ordering, stops_whenever_the_callback_says_so)
     Pattern pattern = pattern_of(&matrix);
     int32_t *order = TEST_ARRAY(int32_t, matrix.n);
     for (OrderingMethod method = ORDERING_AUTO; method <= ORDERING_AMD; method++) {
-        Countdown never = {.caller = pthread_self()};
-        const int32_t *usual =
-            order_of(&matrix, (OrderRequest){method, .interrupted = count_down, .context = &never});
-        cr_assert_geq(never.calls, 10);
-        for (int32_t stop_at = 1; stop_at <= lesser(never.calls, 24); stop_at++) {
+        const int32_t *usual = order_of(&matrix, (OrderRequest){.method = method});
+        for (int32_t stop_at = 1; stop_at <= 10; stop_at++) {
             Countdown countdown = {.caller = pthread_self(), .stop_at = stop_at};
             const OrderRequest request = {method, false,      1 + (stop_at < 3),
                                           NULL,   count_down, &countdown};

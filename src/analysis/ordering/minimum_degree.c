@@ -29,6 +29,7 @@ typedef struct {
     int32_t *buckets;
     int32_t *order;    /* its next place */
     int32_t remaining; /* the weight of the variables */
+    int32_t all_stale; /* the latest element with only stale variables, or NO_INDEX */
     int64_t entries_read;
 } Elimination;
 
@@ -145,6 +146,16 @@ static int32_t shared_stale_weight(Elimination *self, Node *element)
     element->lists_stale = stale > 0;
     self->entries_read += element->length;
     return shared;
+}
+
+/* No current list leads to an element of stale variables, so those would pile up in stale lists. */
+static void absorb_all_stale(Elimination *self, const Element *element)
+{
+    Node *earlier = self->all_stale != NO_INDEX ? &self->graph.nodes[self->all_stale] : NULL;
+    if (earlier && earlier->mark != 0 && earlier->degree <= element->weight &&
+        shared_stale_weight(self, earlier) == earlier->degree)
+        retire(earlier, element->pivot);
+    self->all_stale = element->pivot;
 }
 
 /* Marks each element that meets the new one with the stamp, plus its weight outside that. */
@@ -310,6 +321,8 @@ static void eliminate(Elimination *self, int32_t pivot)
                 write_ring(self, element.list[i]);
         return;
     }
+    if (element.current == 0)
+        absorb_all_stale(self, &element);
     weigh_elements(self, &element);
     update_variables(self, &element);
     merge_twins(self, &element);
@@ -371,7 +384,7 @@ static SDSStatus run(Jobs *jobs, const Graph *graph, Pool *pool, Elimination *se
 SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count, int32_t *order)
 {
     Pool pool = {0};
-    Elimination self = {.free_count = free_count, .order = order};
+    Elimination self = {.free_count = free_count, .order = order, .all_stale = NO_INDEX};
     const SDSStatus status = run(jobs, graph, &pool, &self);
     sds_pool_free(&pool);
     return status;

@@ -91,7 +91,7 @@ SDSStatus sds_complete_ordering(const Crew *crew, Reduction *reduction, const El
     for (int32_t node = 0; node < core->n; node++)
         sds_eliminate_members(reduction, core->vertex[node], core->length[node]);
     Linking linking = {ordering, reduction->next_member, NULL}; /* those lists have served */
-    share_loop(crew, reduction->eliminated, link_twins, &linking);
+    SDS_TRY(share_loop(crew, reduction->eliminated, link_twins, &linking));
     for (int32_t node = 0; node < core->n; node++) {
         const int32_t above = core->parent[node];
         ordering->parent[linking.position[members[core->vertex[node]].last]] =
@@ -99,6 +99,6 @@ SDSStatus sds_complete_ordering(const Crew *crew, Reduction *reduction, const El
     }
     for (linking.round = reduction->last_round; linking.round;
          linking.round = linking.round->earlier)
-        share_loop(crew, linking.round->picked, link_picks, &linking);
+        SDS_TRY(share_loop(crew, linking.round->picked, link_picks, &linking));
     return sds_check_interrupt(crew);
 }

@@ -67,7 +67,8 @@ static void survey_vertices(void *context, LoopPart part)
 {
     const RoundSpace *space = context;
     const Graph graph = space->graph;
-    for (int32_t vertex = part.first; vertex < part.end; vertex++) {
+    for (int32_t vertex = part.first; vertex < part.end && may_continue(part, vertex, 0);
+         vertex++) {
         Survey survey = {scrambled(vertex), 0};
 #pragma GCC unroll 1
         for (int64_t edge = graph.start[vertex]; edge < graph.start[vertex + 1]; edge++) {
@@ -86,7 +87,8 @@ static void find_twins(void *context, LoopPart part)
     const Survey *survey = space->survey;
     Scratch *scratch = &space->scratch[part.worker];
     uint32_t *mark = scratch->mark, stamp = 0;
-    for (int32_t vertex = part.first, marked = NO_INDEX; vertex < part.end; vertex++) {
+    for (int32_t vertex = part.first, marked = NO_INDEX;
+         vertex < part.end && may_continue(part, vertex, 0); vertex++) {
         const int32_t *neighbour = graph_neighbours(&graph, vertex);
         const int32_t degree = graph_degree(&graph, vertex);
         int32_t twin = vertex;
@@ -131,7 +133,8 @@ static void find_chances(void *context, LoopPart part)
 {
     const RoundSpace *space = context;
     const Graph graph = space->graph;
-    for (int32_t vertex = part.first; vertex < part.end; vertex++) {
+    for (int32_t vertex = part.first; vertex < part.end && may_continue(part, vertex, 0);
+         vertex++) {
         const int32_t border = space->survey[vertex].border;
         if (border == INT32_MAX)
             continue;
@@ -206,7 +209,8 @@ static void list_cliques(void *context, LoopPart part)
     const Graph graph = space->graph;
     const int32_t *fate = space->fate;
     int64_t *added = space->scratch[part.worker].added;
-    for (int32_t vertex = part.first; vertex < part.end; vertex++) {
+    for (int32_t vertex = part.first; vertex < part.end && may_continue(part, vertex, 0);
+         vertex++) {
         if (fate[vertex] > PICKED)
             continue;
         const int32_t *neighbour = graph_neighbours(&graph, vertex);
@@ -262,6 +266,8 @@ static void gather_stretch(void *context, LoopPart part)
     int32_t *out = space->next.neighbour + stretch->first_edge;
     int64_t edges = 0;
     for (int32_t vertex = part.first; vertex < part.end; vertex++) {
+        if (!may_continue(part, vertex, graph_degree(&space->graph, vertex)))
+            return;
         if (space->fate[vertex] < 0)
             continue;
         space->next.start[space->fate[vertex]] = edges;
@@ -300,9 +306,9 @@ static void close_gaps(const RoundSpace *space, int32_t parts)
     next->start[next->n] = total;
 }
 
-static void share(RoundSpace *space, PartJob *job)
+static SDSStatus share(RoundSpace *space, PartJob *job)
 {
-    sds_run_parts(&space->crew, space->graph.n, 1 << space->part_shift, job, space);
+    return sds_run_parts(&space->crew, space->graph.n, 1 << space->part_shift, job, space);
 }
 
 static SDSStatus build_next_graph(RoundSpace *space, int32_t room, Reduction *reduction)
@@ -318,14 +324,14 @@ static SDSStatus build_next_graph(RoundSpace *space, int32_t room, Reduction *re
         round->first_column[vertex] = reduction->members[vertex].first;
     round->earlier = reduction->last_round;
     reduction->last_round = round;
-    share(space, list_cliques);
+    SDS_TRY(share(space, list_cliques));
     SDS_TRY(sds_check_interrupt(&space->crew));
 
     space->next =
         (Graph){round->kept, POOL_ARRAY(pool, int64_t, (int64_t)round->kept + 1),
                 POOL_ARRAY(pool, int32_t, reserve_stretches(space, parts)), space->graph.weight};
     SDS_TRY(pool->status);
-    share(space, gather_stretch);
+    SDS_TRY(share(space, gather_stretch));
     close_gaps(space, parts);
     sds_pool_release(pool, space->graph.start);
     sds_pool_release(pool, space->graph.neighbour);
@@ -343,8 +349,8 @@ SDSStatus sds_run_round(RoundSpace *space, PickLimits limits, Reduction *reducti
     space->part_shift = 0;
     while (space->part_shift < 30 && 1 << space->part_shift < part_size(&space->crew, graph->n) + 1)
         space->part_shift++;
-    share(space, survey_vertices);
-    share(space, find_twins);
+    SDS_TRY(share(space, survey_vertices));
+    SDS_TRY(share(space, find_twins));
     SDS_TRY(sds_check_interrupt(&space->crew));
 
     space->round = POOL_ARRAY(&reduction->pool, Round, 1);
@@ -352,7 +358,7 @@ SDSStatus sds_run_round(RoundSpace *space, PickLimits limits, Reduction *reducti
         fill_indices(graph->weight, graph->n, 1);
     SDS_TRY(reduction->pool.status);
     merge_twins(space, reduction);
-    share(space, find_chances);
+    SDS_TRY(share(space, find_chances));
     const int32_t room = settle_fates(space, reduction);
     return space->round->kept < graph->n ? build_next_graph(space, room, reduction) : SDS_OK;
 }

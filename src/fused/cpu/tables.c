@@ -123,7 +123,7 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
     };
     SDS_TRY(pool->status);
     Builder builder = {tree, lanes, block_rows, tables, NULL};
-    share_loop(crew, tree->count, describe_fronts, &builder);
+    SDS_TRY(share_loop(crew, tree->count, describe_fronts, &builder));
 
     int64_t segment_count = 0;
     for (int32_t f = 0; f < tree->count; f++)
@@ -137,6 +137,5 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
         tables->factor_size += size;
         next += front->segment_count;
     }
-    share_loop(crew, tree->count, map_fronts, &builder);
-    return SDS_OK;
+    return share_loop(crew, tree->count, map_fronts, &builder);
 }
