@@ -10,6 +10,10 @@ enum {
      * Where memory allows, it is so many times as large, and has so many members. */
     AMPLE_BATCH = 4,
     AMPLE_MEMBERS = 32,
+    /* Siblings stop merging when the updates below them are so many times their own. More would
+     * save little, and join subtrees that could each have had a worker. */
+    MOST_BENEATH = 16,
+    MANY_SIBLINGS = 256, /* that are worth summing on several workers */
 };
 
 /* Of the entries in L, at worst, when siblings merge that are not tiny. */
@@ -38,7 +42,8 @@ typedef struct {
     int32_t *merged_into; /* a later sibling, or the group itself */
     int32_t *earlier;     /* for a host: the one before it in its lane, or itself; else NO_INDEX */
     Load *load;
-    double entries; /* of all of L */
+    double *beneath; /* the sum of the updates below each group, before any merge */
+    double entries;  /* of all of L */
     bool has_changed;
 } Forest;
 
@@ -50,6 +55,20 @@ static int32_t rows_of(const Forest *forest, int32_t group)
 static double entries_of(const Forest *forest, int32_t group)
 {
     return (double)front_entries(forest->pivots[group], forest->border[group]);
+}
+
+/* With about the padding that the CPU's vectors add. */
+static double update_of(int32_t border)
+{
+    return 0.5 * border * (border + 7.0);
+}
+
+static double own_updates(const Forest *forest, const int32_t *siblings, int32_t count)
+{
+    double sum = 0;
+    for (int32_t i = 0; i < count; i++)
+        sum += update_of(forest->border[siblings[i]]);
+    return sum;
 }
 
 static void find_children(Forest *forest)
@@ -68,6 +87,7 @@ static void find_children(Forest *forest)
 typedef struct {
     int32_t latest;
     double work_apart, entries_apart;
+    double beneath; /* the updates of their descendants */
 } Merger;
 
 /* Borders are taken to differ as much as the parent's rows allow, or those of a common anchor. */
@@ -82,17 +102,18 @@ static int32_t union_bound(const Forest *forest, int32_t one, int32_t other, int
 
 /* A merger grows while its work falls as a share of its members', and its zeros stay few. Small
  * fronts do not make a split one. */
-static void offer_sibling(Forest *forest, Merger *merger, int32_t group, int32_t parent_rows)
+static void offer_sibling(Forest *forest, Merger *merger, int32_t group, int32_t parent_rows,
+                          bool dominate)
 {
     const Merger so_far = *merger;
     const int32_t latest = so_far.latest, whole = forest->tuning->whole_front_rows;
     const Merger own = {group, front_work(forest->pivots[group], forest->border[group]),
-                        entries_of(forest, group)};
+                        entries_of(forest, group), forest->beneath[group]};
     *merger = own;
     if (so_far.work_apart == 0)
         return;
     const Merger both = {group, so_far.work_apart + own.work_apart,
-                         so_far.entries_apart + own.entries_apart};
+                         so_far.entries_apart + own.entries_apart, so_far.beneath + own.beneath};
     const int32_t pivots = forest->pivots[latest] + forest->pivots[group];
     const int32_t border = union_bound(forest, latest, group, parent_rows);
     const double entries = (double)front_entries(pivots, border);
@@ -100,9 +121,10 @@ static void offer_sibling(Forest *forest, Merger *merger, int32_t group, int32_t
     const bool saves_work =
         front_work(pivots, border) * so_far.work_apart <
         front_work(forest->pivots[latest], forest->border[latest]) * both.work_apart;
-    if (!saves_work || ((int64_t)pivots + border > whole && 2 * rows_of(forest, group) <= whole) ||
+    if (!saves_work || so_far.beneath > MOST_BENEATH * update_of(border) ||
+        ((int64_t)pivots + border > whole && 2 * rows_of(forest, group) <= whole) ||
         (2 * zeros > forest->tuning->amalgamation_zeros &&
-         entries > MOST_GROWTH * both.entries_apart))
+         (!dominate || entries > MOST_GROWTH * both.entries_apart)))
         return;
     *merger = both;
     forest->merged_into[latest] = group;
@@ -125,32 +147,29 @@ static void widen_border(Forest *forest, int32_t group, int32_t parent_rows)
         forest->border[group] = forest->length[anchor];
 }
 
-/* Each is offered to the latest sibling with a border of about its size. */
+/* Each is offered to the latest sibling with a border of about its size. Only tiny ones merge,
+ * unless their updates are larger than all of L: elsewhere the zeros cost more than they save. */
 static void merge_siblings(Forest *forest)
 {
     for (int32_t parent = 0; parent <= forest->count; parent++) {
         const int32_t first = forest->child_start[parent], end = forest->child_start[parent + 1];
         if (end - first < forest->tuning->amalgamation_siblings)
             continue;
+        const bool dominate =
+            own_updates(forest, forest->children + first, end - first) > forest->entries;
         Merger by_size[32] = {0};
         for (int32_t c = first; c < end; c++) {
             const int32_t child = forest->children[c], rows = rows_of(forest, parent);
-            if (end - first >= AMPLE_MEMBERS)
+            if (dominate && end - first >= AMPLE_MEMBERS)
                 widen_border(forest, child, rows);
             offer_sibling(forest, &by_size[31 - __builtin_clz(forest->border[child] + 1)], child,
-                          rows);
+                          rows, dominate);
         }
     }
     for (int32_t group = forest->count - 1; group >= 0; group--) {
         forest->merged_into[group] = forest->merged_into[forest->merged_into[group]];
         forest->parent[group] = forest->merged_into[forest->parent[group]];
     }
-}
-
-/* With about the padding that the CPU's vectors add. */
-static double update_of(int32_t border)
-{
-    return 0.5 * border * (border + 7.0);
 }
 
 static Load load_of(const Forest *forest, const int32_t *siblings, int32_t count)
@@ -160,14 +179,6 @@ static Load load_of(const Forest *forest, const int32_t *siblings, int32_t count
         sum.entries += forest->load[siblings[i]].entries;
         sum.updates += forest->load[siblings[i]].updates;
     }
-    return sum;
-}
-
-static double own_updates(const Forest *forest, const int32_t *siblings, int32_t count)
-{
-    double sum = 0;
-    for (int32_t i = 0; i < count; i++)
-        sum += update_of(forest->border[siblings[i]]);
     return sum;
 }
 
@@ -210,10 +221,13 @@ static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, 
     const double batch = fmax(least, fmin(ample, allowance / 2));
     const int32_t batches = (int32_t)fmin(all.updates / batch, count / 2.0);
     const double lane = 2 * (batch + host); /* the memory that one takes */
-    /* Hosts that take much of the time must save much of the memory. What lies deeper in the
-     * subtrees counts for less, since a stack may hold it. */
+    /* The more time hosts take, the more memory they must save. What lies deeper in the subtrees
+     * counts for less, since a stack may hold it. */
     const double at_stake = fmax(own_updates(forest, siblings, count), all.updates / 3);
-    if (batches < 3 || (batch < AMPLE_BATCH * host && at_stake < fmax(lane, forest->entries)))
+    const bool pays = batch >= AMPLE_BATCH * host
+                          ? count >= MANY_SIBLINGS || at_stake > UPDATE_ALLOWANCE * forest->entries
+                          : at_stake > fmax(lane, forest->entries);
+    if (batches < 3 || !pays)
         return count;
     const int32_t lanes = (int32_t)fmax(1, fmin(allowance / lane, batches));
     int32_t finished = 0, earlier = NO_INDEX;
@@ -238,7 +252,9 @@ static void form_batches(Forest *forest)
     for (int32_t group = 0; group < forest->count; group++) {
         int32_t *children = forest->children + forest->child_start[group];
         int32_t count = forest->child_start[group + 1] - forest->child_start[group];
-        for (int32_t before = 0; count >= forest->tuning->amalgamation_siblings && count != before;)
+        const bool is_crowd =
+            count >= forest->tuning->amalgamation_siblings / 2; /* after merging */
+        for (int32_t before = 0; is_crowd && count != before;)
             count = batch_siblings(forest, children, before = count, rows_of(forest, group));
         Load load = load_of(forest, children, count);
         const double live = update_of(forest->border[group]) + own_updates(forest, children, count);
@@ -310,6 +326,7 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
                      .children = POOL_ARRAY(scratch, int32_t, count),
                      .merged_into = POOL_ARRAY(scratch, int32_t, count + 1),
                      .earlier = POOL_ARRAY(scratch, int32_t, count),
+                     .beneath = POOL_ZEROS(scratch, double, count + 1),
                      .load = POOL_ARRAY(scratch, Load, count)};
     SDS_TRY(scratch->status);
     for (int32_t group = 0; group < count; group++) {
@@ -317,6 +334,8 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
         forest.parent[group] = parent == NO_INDEX ? forest.count : parent;
         forest.merged_into[group] = group;
         forest.earlier[group] = NO_INDEX;
+        forest.beneath[forest.parent[group]] +=
+            forest.beneath[group] + update_of(forest.border[group]);
         forest.entries += entries_of(&forest, group);
     }
     forest.merged_into[count] = forest.count;
