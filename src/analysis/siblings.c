@@ -12,7 +12,7 @@ enum {
     AMPLE_MEMBERS = 32,
     /* Siblings stop merging when the updates below them are so many times their own. More would
      * save little, and join subtrees that could each have had a worker. */
-    MOST_BENEATH = 16,
+    MOST_BENEATH = 3,
     MANY_SIBLINGS = 256, /* that are worth summing on several workers */
 };
 
