@@ -28,8 +28,7 @@ static Prediction predict_fronts(const Grouping *fronts, const OrderingOptions *
     const bool serial = !options->for_gpu && work < 1e3 * options->tuning->cpu_parallel_min_us;
     const double share = serial ? 1 : 1.0 / options->tuning->ordering_parallelism;
     const double waiting = span * (1 - share);
-    return (Prediction){.time = work * share + waiting,
-                        .time_at_half_depth = work * share + waiting / 2};
+    return (Prediction){.time = work * share + waiting, .waiting = waiting};
 }
 
 static SDSStatus predict(const Graph *graph, const EliminationTree *tree,

@@ -6,7 +6,7 @@
 /* Nanoseconds, on a typical machine: the same for any number of threads, as the order must be. */
 typedef struct {
     double time;
-    double time_at_half_depth;   /* for the same work, were the critical path half as long */
+    double waiting;              /* the part of it that is due to the critical path */
     double entries, own_entries; /* of L, and those of them that the graph has already */
 } Prediction;
 

@@ -1,43 +1,75 @@
 #include "analysis/ordering/rotation.h"
 
+#include <math.h>
+
 #include "analysis/arrays.h"
 #include "analysis/cost.h"
 
-/* `height` starts as zeros. */
-static int32_t find_middle(const Graph *graph, const EliminationTree *tree, double *height,
-                           int32_t *highest_child)
+/* The costliest paths down from a node. */
+typedef struct {
+    double own, highest, second; /* its own cost, and its children's two greatest heights */
+    int32_t highest_child;
+} Heights;
+
+/* On a GPU, a front is taken to begin wherever the tree branches. */
+static double cost_of(int32_t weight, double length, bool branches, bool for_gpu)
 {
-    int32_t top = tree->n - 1;
-    fill_indices(highest_child, tree->n, NO_INDEX);
-    for (int32_t node = 0; node < tree->n; node++) {
-        const int32_t weight = graph_weight(graph, tree->vertex[node]), parent = tree->parent[node];
-        const double length = tree->length[node];
-        height[node] += weight * length * (ENTRY_TIME + FLOP_TIME * length);
-        if (parent == NO_INDEX) {
-            top = height[node] > height[top] ? node : top;
-        } else if (height[node] > height[parent]) {
-            height[parent] = height[node];
-            highest_child[parent] = node;
-        }
-    }
-    int32_t middle = top;
-    while (highest_child[middle] != NO_INDEX && 2 * height[middle] > height[top])
-        middle = highest_child[middle];
-    return middle;
+    if (for_gpu)
+        return (double)weight * PIVOT_LATENCY + (branches ? WHOLE_FRONT_LATENCY : 0);
+    return weight * length * (ENTRY_TIME + FLOP_TIME * length);
 }
 
-/* The path from the middle to the root is reversed: a vertex on it goes the earlier, the higher up
+/* The roots are the children of one more node. `heights` start as zeros. */
+static Centre find_centre(const Graph *graph, const EliminationTree *tree, bool for_gpu,
+                          Heights *heights)
+{
+    for (int32_t node = 0; node < tree->n; node++) {
+        Heights *own = &heights[node];
+        Heights *above = &heights[tree->parent[node] == NO_INDEX ? tree->n : tree->parent[node]];
+        own->own = cost_of(graph_weight(graph, tree->vertex[node]), tree->length[node],
+                           own->second > 0, for_gpu);
+        const double height = own->own + own->highest;
+        if (height > above->highest)
+            *above = (Heights){0, height, above->highest, node};
+        else if (height > above->second)
+            above->second = height;
+    }
+    const Heights *forest = &heights[tree->n];
+    int32_t node = forest->highest_child;
+    double behind = 0; /* the costliest path from the node that leaves through its parent */
+    for (; heights[node].highest > 0; node = heights[node].highest_child) {
+        const double next = heights[node].own + fmax(behind, heights[node].second);
+        if (next >= heights[node].highest)
+            break;
+        behind = next;
+    }
+    const double height = heights[node].own + fmax(behind, heights[node].highest);
+    return (Centre){node, fmax(height, forest->second) / forest->highest};
+}
+
+SDSStatus sds_find_centre(const Graph *graph, const EliminationTree *tree, bool for_gpu,
+                          Centre *centre)
+{
+    Pool pool = {0};
+    Heights *heights = POOL_ZEROS(&pool, Heights, (int64_t)tree->n + 1);
+    const SDSStatus status = pool.status;
+    if (status == SDS_OK)
+        *centre = tree->n > 0 ? find_centre(graph, tree, for_gpu, heights) : (Centre){NO_INDEX, 1};
+    sds_pool_free(&pool);
+    return status;
+}
+
+/* The path from the centre to the root is reversed: a vertex on it goes the earlier, the higher up
  * its row first meets that path. All other vertices go before them, as they did. */
-static SDSStatus rotate(const Graph *graph, const EliminationTree *tree, Pool *pool, int32_t *order)
+static SDSStatus rotate(const Graph *graph, const EliminationTree *tree, int32_t centre, Pool *pool,
+                        int32_t *order)
 {
     const int32_t n = tree->n;
-    double *height = POOL_ZEROS(pool, double, n);
     int32_t *meets = POOL_ARRAY(pool, int32_t, n); /* by vertex: its first ancestor on the path */
     int32_t *key = POOL_ARRAY(pool, int32_t, n), *start = POOL_ZEROS(pool, int32_t, n + 2);
     SDS_TRY(pool->status);
-    const int32_t middle = find_middle(graph, tree, height, key);
     fill_indices(meets, n, n);
-    for (int32_t node = middle; node != NO_INDEX; node = tree->parent[node])
+    for (int32_t node = centre; node != NO_INDEX; node = tree->parent[node])
         meets[tree->vertex[node]] = node;
     for (int32_t node = n - 1; node >= 0; node--)
         if (meets[tree->vertex[node]] != node && tree->parent[node] != NO_INDEX)
@@ -57,10 +89,11 @@ static SDSStatus rotate(const Graph *graph, const EliminationTree *tree, Pool *p
     return SDS_OK;
 }
 
-SDSStatus sds_rotate_tree(const Graph *graph, const EliminationTree *tree, int32_t *order)
+SDSStatus sds_rotate_tree(const Graph *graph, const EliminationTree *tree, int32_t centre,
+                          int32_t *order)
 {
     Pool pool = {0};
-    const SDSStatus status = rotate(graph, tree, &pool, order);
+    const SDSStatus status = rotate(graph, tree, centre, &pool, order);
     sds_pool_free(&pool);
     return status;
 }

@@ -1,9 +1,18 @@
 /* A greedy ordering takes a chain from one end, with the least work but on one thread. The filled
  * graph can just as well be eliminated towards any of its cliques (Liu), so with the root in the
- * middle both ends go at once, and L is no larger. */
+ * centre both ends go at once, and L is no larger. */
 #pragma once
 
 #include "analysis/elimination_tree.h"
 
-/* Writes an order whose root is half way down the tree's costliest path. */
-SDSStatus sds_rotate_tree(const Graph *graph, const EliminationTree *tree, int32_t *order);
+typedef struct {
+    int32_t node; /* the root that would make the costliest path shortest */
+    double share; /* of that path's cost that would be left */
+} Centre;
+
+SDSStatus sds_find_centre(const Graph *graph, const EliminationTree *tree, bool for_gpu,
+                          Centre *centre);
+
+/* Writes an order whose last clique is that of the node. */
+SDSStatus sds_rotate_tree(const Graph *graph, const EliminationTree *tree, int32_t centre,
+                          int32_t *order);

@@ -9,7 +9,7 @@
 #include "analysis/ordering/separator.h"
 
 /* The share of its time that a tree must promise to keep at most, to be worth rotating. */
-static const double ROTATION_PROMISE = 0.85;
+static const double ROTATION_PROMISE = 0.96;
 
 /* What dissection typically saves of a step, as a share of a greedy order's predicted
  * factorization. On a CPU that comes out of the fill. On a GPU it comes out of the depth, in the
@@ -19,6 +19,7 @@ static const double CPU_GAIN = 0.3, GPU_GAIN = 0.75;
 typedef struct {
     EliminationTree tree;
     Prediction prediction;
+    OrderingMethod method;
 } Candidate;
 
 typedef struct {
@@ -27,20 +28,17 @@ typedef struct {
     Pool *pool;
     int32_t *order; /* the latest */
     Candidate best; /* its time is infinite until there is one */
-    OrderingMethod used;
 } Search;
 
 static SDSStatus keep_if_better(Search *search, OrderingMethod method)
 {
-    Candidate candidate;
+    Candidate candidate = {.method = method};
     SDS_TRY(sds_check_interrupt(&search->options->crew));
     SDS_TRY(
         sds_elimination_tree_build(search->graph, search->order, search->pool, &candidate.tree));
     SDS_TRY(sds_predict(search->graph, &candidate.tree, search->options, &candidate.prediction));
-    if (candidate.prediction.time < search->best.prediction.time) {
+    if (candidate.prediction.time < search->best.prediction.time)
         search->best = candidate;
-        search->used = method;
-    }
     return SDS_OK;
 }
 
@@ -50,12 +48,16 @@ static SDSStatus order_greedily(Jobs *jobs, Job job)
     return sds_order_by_degree(jobs, search->graph, search->graph->n, search->order);
 }
 
-static SDSStatus try_rotation(Search *search, const Candidate *greedy)
+/* Only for a greedy order. A dissection's root is at its centre already. */
+static SDSStatus try_rotation(Search *search, Candidate from)
 {
-    if (greedy->prediction.time_at_half_depth >= ROTATION_PROMISE * search->best.prediction.time)
+    Centre centre;
+    SDS_TRY(sds_find_centre(search->graph, &from.tree, search->options->for_gpu, &centre));
+    const double promise = from.prediction.time - (1 - centre.share) * from.prediction.waiting;
+    if (promise >= ROTATION_PROMISE * search->best.prediction.time)
         return SDS_OK;
-    SDS_TRY(sds_rotate_tree(search->graph, &greedy->tree, search->order));
-    return keep_if_better(search, ORDERING_AMD);
+    SDS_TRY(sds_rotate_tree(search->graph, &from.tree, centre.node, search->order));
+    return keep_if_better(search, from.method);
 }
 
 static bool dissection_may_pay(const Search *search)
@@ -92,8 +94,8 @@ SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, P
         SDS_TRY(keep_if_better(&search, ORDERING_ND));
     }
     if (starts_greedily && automatic)
-        SDS_TRY(try_rotation(&search, &greedy));
+        SDS_TRY(try_rotation(&search, greedy));
     *tree = search.best.tree;
-    *used = search.used;
+    *used = search.best.method;
     return SDS_OK;
 }
