@@ -22,7 +22,7 @@ static const struct {
      {SDS_AUTOMATIC, SDS_AUTOMATIC, SDS_AUTOMATIC, SDS_AUTOMATIC}},
     {{FIELD(amalgamation_zeros), 0, 1 << 20, 1, BOTH,
       "a front merges with its parent if that adds at most this many zeros to L"},
-     {24, 48, 48, 48}},
+     {24, 96, 96, 96}},
     {{FIELD(amalgamation_percent), 0, 100, 1, BOTH,
       "a front may merge with its parent if at most this percentage of the result is zeros"},
      {5, 10, 10, 10}},
