@@ -163,7 +163,7 @@ FIELD(SDSTuning, cpu_packed_front_entries, 152, int32_t);
 FIELD(SDSTuning, cpu_packed_group_entries, 156, int32_t);
 FIELD(SDSTuning, expected_factorizations, 160, int32_t);
 FIELD(SDSTuning, amalgamation_siblings, 164, int32_t);
-SIZE(SDSTuning, 160);
+SIZE(SDSTuning, 168);
 
 VALUE(SDS_TASK_CHAIN, 0);
 VALUE(SDS_TASK_SINGLE_TILE, 1);

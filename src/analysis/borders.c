@@ -44,15 +44,15 @@ static inline int32_t place_row(const FrontTree *tree, OpenFront *open, OpenFron
 /* A dense row visits far more fronts than the caches hold, so it fetches them ahead. */
 static inline void place_entries(const Filling *self, const FrontTree *tree, int32_t row)
 {
-    enum { AHEAD = 8, DENSE = 256 };
+    enum { NEAR = 8, MIDDLE = 16, FAR = 24, DENSE = 256 };
     const RowEntry *e = self->rows.entries + self->rows.start[row];
     for (const RowEntry *end = self->rows.entries + self->rows.start[row + 1]; e < end; e++) {
         if (end - e > DENSE) {
-            __builtin_prefetch(&self->front_of[e[3 * AHEAD].column]);
-            __builtin_prefetch(&tree->entry_start[e[3 * AHEAD].column + 1]);
-            __builtin_prefetch(&self->open[self->front_of[e[2 * AHEAD].column]]);
-            const OpenFront *soon = &self->open[self->front_of[e[AHEAD].column]];
-            const int32_t entry = tree->entry_start[e[AHEAD].column + 1];
+            __builtin_prefetch(&self->front_of[e[FAR].column]);
+            __builtin_prefetch(&tree->entry_start[e[FAR].column + 1]);
+            __builtin_prefetch(&self->open[self->front_of[e[MIDDLE].column]]);
+            const OpenFront *soon = &self->open[self->front_of[e[NEAR].column]];
+            const int32_t entry = tree->entry_start[e[NEAR].column + 1];
             __builtin_prefetch(&self->open[greater(soon->parent, 0)]);
             __builtin_prefetch(&tree->border[soon->next_slot], 1);
             __builtin_prefetch(&tree->relative[soon->next_slot], 1);
@@ -135,7 +135,8 @@ static SDSStatus fill(const Crew *crew, const Pattern *pattern, Pool *scratch, F
 {
     Pool *pool = &tree->pool;
     const int32_t shares =
-        crew->workers > 1 ? (int32_t)lesser(SHARES_PER_WORKER * crew->workers, MOST_SHARES) : 1;
+        crew->workers > 1 ? (int32_t)lesser((int64_t)SHARES_PER_WORKER * crew->workers, MOST_SHARES)
+                          : 1;
     tree->border = POOL_ARRAY(pool, int32_t, tree->border_start[tree->count]);
     tree->relative = POOL_ARRAY(pool, int32_t, tree->border_start[tree->count]);
     tree->entry_start = POOL_ZEROS(pool, int32_t, (int64_t)tree->n + 1);

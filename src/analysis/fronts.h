@@ -6,7 +6,7 @@
  * leaves the front's own update on the border. Rows and columns here are in elimination order. */
 #pragma once
 
-#include "analysis/elimination_tree.h"
+#include "analysis/pattern.h"
 
 enum { NO_FRONT = -1 };
 
@@ -36,12 +36,6 @@ typedef struct {
     int64_t lu_nnz;    /* the same, with the zeros that amalgamation adds */
     double flops;      /* the sum of the squared column lengths of the amalgamated L */
 } FrontTree;
-
-/* Builds the tree for a valid permutation. The tree's own order is an equivalent one: it has the
- * same pivots and fill. Given back, that order gives the same tree. Memory is linear in the pattern
- * and the borders. On failure the tree is empty. Free it through its pool. */
-SDSStatus sds_fronts_build(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
-                           const SDSTuning *tuning, FrontTree *tree);
 
 static inline int32_t front_pivots(const FrontTree *tree, int32_t front)
 {

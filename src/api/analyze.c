@@ -1,6 +1,7 @@
 /* The phases of the analysis. They build beside what the solver has, and replace it on success. */
 #include <inttypes.h>
 
+#include "analysis/symbolic.h"
 #include "api/checks.h"
 #include "api/features.h"
 #include "api/settings.h"

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "analysis/fronts.h"
 #include "analysis/ordering.h"
+#include "analysis/symbolic.h"
 #include "analysis/transposition.h"
 #include "support/fixture.h"
 

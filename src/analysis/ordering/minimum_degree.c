@@ -261,7 +261,8 @@ static void merge_twins(Elimination *self, const Element *element)
         Node *node = &nodes[variable];
         if (node->weight == 0)
             continue;
-        int32_t *bucket = &self->buckets[node->hash * 2654435761U * bucket_count >> 32];
+        const uint32_t scrambled = node->hash * 2654435761U;
+        int32_t *bucket = &self->buckets[scrambled * bucket_count >> 32];
         int32_t j = *bucket;
         while (j != NO_INDEX &&
                ((element->list[j] < self->free_count) != (variable < self->free_count) ||

@@ -47,7 +47,7 @@ typedef struct {
 /* Arrays that serve all rounds. */
 typedef struct RoundSpace RoundSpace;
 
-SDSStatus sds_round_space_open(const Crew *crew, int32_t n, Pool *pool, RoundSpace **space);
+SDSStatus sds_round_space_open(const Crew *crew, int32_t n, Pool *pool, RoundSpace **opened);
 
 /* The graph has weights from the first round on that changes it. */
 SDSStatus sds_run_round(RoundSpace *space, PickLimits limits, Reduction *reduction);

@@ -1,6 +1,7 @@
 /* The tree, as the CPU's kernels read it. */
 #pragma once
 
+#include "analysis/crew.h"
 #include "analysis/fronts.h"
 #include "fused/cpu/layout.h"
 

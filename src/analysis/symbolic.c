@@ -1,4 +1,4 @@
-#include "analysis/fronts.h"
+#include "analysis/symbolic.h"
 
 #include "analysis/arrays.h"
 #include "analysis/borders.h"
