@@ -1,5 +1,6 @@
 common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tree.c', 'pattern.c',
-                        'siblings.c', 'symbolic.c', 'transposition.c',
+                        'symbolic.c', 'transposition.c',
+                        'siblings/batching.c', 'siblings/merging.c', 'siblings/siblings.c',
                         'ordering/dissection.c', 'ordering/isolation.c', 'ordering/jobs.c',
                         'ordering/metis_calls.c', 'ordering/minimum_degree.c',
                         'ordering/namespace.c', 'ordering/ordering.c', 'ordering/prediction.c',
