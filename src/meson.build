@@ -29,13 +29,17 @@ cpu_kernel_options = get_option('optimization') == '3' ? ['optimization=2'] : []
 if get_option('b_sanitize') != 'none'
   cpu_kernel_options = ['optimization=0'] # Unrolled with every check, a file takes clang minutes.
 endif
+# A product is fused with its sum in every loop or in none, so that kernels can agree bit for bit.
+fusing = ['-ffp-contract=fast']
+if cc.get_id() == 'gcc'
+  fusing += cc.get_supported_arguments('--param=avoid-fma-max-bits=0')
+endif
 foreach isa, isa_arguments : cpu_instruction_sets
   foreach type : ['double', 'float']
     variant = isa + '_' + type
     common_libraries += static_library(
       'sds_' + variant, cpu_kernel_sources,
-      c_args: isa_arguments + ['-ffp-contract=fast', '-fopenmp-simd',
-                               '-DREAL=' + type, '-DVARIANT=' + variant],
+      c_args: [isa_arguments, fusing, '-fopenmp-simd', '-DREAL=' + type, '-DVARIANT=' + variant],
       override_options: cpu_kernel_options, include_directories: library_includes,
       gnu_symbol_visibility: 'hidden', pic: true)
   endforeach

@@ -62,8 +62,11 @@ static SDSStatus import_vectors(const SDSSolver *solver, const SDSVectors *given
     return SDS_OK;
 }
 
-static SDSStatus check_finite(const Executor *on, const SDSVectors *v)
+static SDSStatus check_finite(const Matrix *matrix, const SDSVectors *v)
 {
+    const Executor *on = matrix->on;
+    if (matrix->operations->is_finite && matrix->operations->is_finite(on, v))
+        return SDS_OK;
     for (int64_t k = 0; k < v->count; k++) {
         const void *b = column_of(on, v->b, v->ldb, k);
         for (int32_t row = 0; row < on->n; row++)
@@ -104,7 +107,7 @@ SDSStatus sds_run_solve(SDSSolver *solver, const SDSVectors *vectors)
     else
         SDS_TRY(check_factor(solver, waits));
     if (on_host)
-        SDS_TRY(check_finite(&solver->analysis->on, &v));
+        SDS_TRY(check_finite(&solver->analysis->matrix, &v));
     return sds_solve_columns(&solver->analysis->solve, &v, solver->settings.accuracy, waits,
                              capturing);
 }

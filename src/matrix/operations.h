@@ -77,6 +77,9 @@ typedef struct {
                      double *partials, double *result);
     /* y += alpha x */
     SDSStatus (*axpy)(const Executor *on, void *y, double alpha, const void *x);
+
+    /* Whether every value of b is. NULL on CUDA. */
+    bool (*is_finite)(const Executor *on, const SDSVectors *vectors);
 } MatrixOperations;
 
 extern const MatrixOperations sds_cuda_matrix_float64, sds_cuda_matrix_float32; /* with CUDA only */

@@ -43,7 +43,7 @@ static const struct {
      {8, 4, 4, 4}},
     {{FIELD(solve_columns), 1, MOST_SOLVE_COLUMNS, 1, CPU,
       "right-hand sides solved in one pass over L on a CPU, or copied to a GPU at once"},
-     {4, 4, 4, 4}},
+     {8, 4, 4, 4}},
 
     {{FIELD(cpu_tile), 16, 1024, 16, CPU, "rows and columns in a CPU tile"}, {192, 192, 192, 192}},
     {{FIELD(cpu_small_front_rows), 0, 256, 1, CPU,

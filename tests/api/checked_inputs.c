@@ -1,4 +1,6 @@
 /* SDS_INDEFINITE with unusual orders, patterns, values and layouts. */
+#include <stdio.h>
+
 #include "api/common.h"
 #include "support/known.h"
 
@@ -98,6 +100,31 @@ BACKEND_TEST(checked_inputs, a_right_hand_side_that_is_not_finite_is_never_solve
                  "not finite");
     cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
     fixture_destroy(&fixture);
+}
+
+Test(checked_inputs, the_value_of_b_that_is_not_finite_is_named_cpu)
+{
+    enum { N = 1027, COUNT = 3 };
+    const int32_t places[] = {0, 7, 8, N - 1, N, 2 * N + 512, COUNT * N - 1};
+    const double values[] = {NAN, INFINITY, -INFINITY};
+    Random random = {6};
+    TestMatrix matrix = matrix_grid(N, 1, 1);
+    matrix_fill(&matrix, SDS_SPD, &random);
+    for (int32_t turn = 0; turn < 2 * COUNT_OF(places); turn++) {
+        Fixture fixture =
+            fixture_analyze(&matrix, (Setup){SDS_BACKEND_CPU, SDS_SPD,
+                                             .value_type = turn % 2 ? SDS_FLOAT32 : SDS_FLOAT64});
+        fixture_factorize(&fixture);
+        double *b = random_values((int64_t)COUNT * N, &random);
+        b[places[turn / 2]] = values[turn % 3];
+        Buffer buffer = buffer_create(SDS_HOST, fixture.values.type, b, (int64_t)COUNT * N);
+        char name[32];
+        (void)snprintf(name, sizeof name, "b[%d] is", places[turn / 2]);
+        ASSERT_FAILS(sds_solve(fixture.solver, buffer.data, buffer.data, COUNT, 0, 0),
+                     SDS_ERROR_ARGUMENT, name);
+        buffer_destroy(&buffer);
+        fixture_destroy(&fixture);
+    }
 }
 
 /* Column k is 2^k b, but for one that is outside the range if the matrix is singular. */

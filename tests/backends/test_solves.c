@@ -1,6 +1,7 @@
 /* Several right-hand sides, leading dimensions and solves in place. */
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 #include "backends/cases.h"
 
@@ -79,4 +80,31 @@ BACKEND_TEST(solves, an_overflow_stays_in_its_own_column_and_call)
     cr_assert_eq(relative_difference(x + 2 * n, clean + 2 * n, n), 0);
     cr_assert_eq(relative_difference(fixture_solve(&fixture, b, 3), clean, 3 * n), 0);
     fixture_destroy(&fixture);
+}
+
+/* The counts meet each of the CPU's row lengths, full and not. */
+Test(solves, a_column_has_the_same_bits_among_any_others_cpu)
+{
+    enum { MOST = 13 };
+    Random random = {3};
+    for (int32_t turn = 0; turn < 36; turn++) {
+        SDSTuning tuning = random_tuning(&random);
+        tuning.cpu_isa = turn % 3;
+        tuning.solve_columns = turn % 4 == 0 ? tuning.solve_columns : SDS_AUTOMATIC;
+        TestMatrix matrix = turn % 9 < 5 ? matrix_grid(7, 6, 5) : matrix_random(200, 2, &random);
+        Setup setup = {SDS_BACKEND_CPU, SDS_SYMMETRIC, turn % 2 ? SDS_FLOAT32 : SDS_FLOAT64,
+                       .tuning = &tuning};
+        label_setup(&setup, "turn %d", turn);
+        Fixture fixture = fixture_analyze(&matrix, setup);
+        check_new_values(&fixture, &random);
+        const int64_t n = matrix.n;
+        const double *b = random_values(MOST * n, &random);
+        double *alone = TEST_ARRAY(double, MOST *n);
+        for (int64_t j = 0; j < MOST; j++)
+            memcpy(alone + j * n, fixture_solve(&fixture, b + j * n, 1), n * sizeof *alone);
+        for (int64_t count = 2; count <= MOST; count++)
+            cr_assert_arr_eq(fixture_solve(&fixture, b, count), alone, count * n * sizeof *alone,
+                             "%s: %d columns", setup.label, (int)count);
+        fixture_destroy(&fixture);
+    }
 }

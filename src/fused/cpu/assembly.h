@@ -15,19 +15,12 @@ INLINE real pivot_shift(const Factorizer *self, int64_t pivot)
                                 scale ? scale[column] : 1);
 }
 
-INLINE void shift_diagonal(const Factorizer *self, const Front *front, Range pivots)
-{
-    for (int64_t k = pivots.begin; k < pivots.end; k++) {
-        const int64_t start = panel_start(k);
-        *panel_entry(panel_at(self->factor, front, start), panel_width(front->pivots, start), k,
-                     k - start) += pivot_shift(self, front->first_pivot + k);
-    }
-}
-
 /* The part of a child's update that goes to a part of its parent. */
 typedef struct {
     const Front *front;
     const Vector *update;
+    const int32_t *relative;
+    int64_t pivots;
     Range segments;
     Range columns; /* counted in its border */
 } Contribution;
@@ -35,57 +28,64 @@ typedef struct {
 INLINE Contribution whole_contribution(const Factorizer *self, int32_t child)
 {
     const Front *front = &self->fronts[child];
-    return (Contribution){front, update_of(&self->updates, child), (Range){0, front->segment_count},
-                          (Range){0, front->rows - front->pivots}};
+    return (Contribution){
+        front,         update_of(&self->updates, child), front->relative,
+        front->pivots, (Range){0, front->segment_count}, (Range){0, front->rows - front->pivots}};
 }
 
-/* Adds a segment's rows of the child's columns; the parent's column c is target[c + offset].
- * Columns past a sliver's own read the sliver after it, into lanes above the diagonal. */
-INLINE void add_segment(const Contribution *child, const SegmentSource *source, Range columns,
-                        Vector *target, int64_t offset)
+/* One segment's rows on their way: the child's column j goes to target[relative[j]]. */
+typedef struct {
+    Spread spread;
+    const Vector *one, *next;
+    Vector *target;
+    int64_t end; /* of the columns that the segment's rows have */
+} Transfer;
+
+/* Column c of sliver s is first[c + s * step + s * (s - 1) / 2 * growth]. */
+typedef struct {
+    Vector *first;
+    int64_t step, growth;
+} Destination;
+
+INLINE Transfer transfer_of(const Contribution *child, Segment segment, Destination to)
 {
-    const int32_t *relative = child->front->relative;
-    const Vector *one = child->update + update_origin(child->front->pivots, source->one, LANES);
-    const Vector *next = child->update + update_origin(child->front->pivots, source->next, LANES);
-    for (int64_t j = columns.begin; j < columns.end; j++)
-        target[relative[j] + offset] += GATHERED(spread_rows(&source->spread, one + j, next + j));
+    const SegmentSource source = source_of(child->pivots, segment);
+    const int64_t s = (int64_t)segment.sliver;
+    Transfer t = {source.spread, child->update + update_origin(child->pivots, source.one, LANES),
+                  child->update + update_origin(child->pivots, source.next, LANES),
+                  to.first + s * (to.step + (s - 1) * (to.growth / 2)), source.end};
+    KEEP_IN_REGISTER(t.one);
+    KEEP_IN_REGISTER(t.next);
+    KEEP_IN_REGISTER(t.target);
+    return t;
 }
 
-/* Adds the child's columns that fall in the panel at `start`. */
-INLINE void add_to_panel(const Contribution *child, Range columns, Vector *panel, int64_t start,
-                         int64_t width)
+/* Columns past a sliver's own read the sliver after it, into lanes above the diagonal. */
+INLINE void add_column(const Transfer *t, int64_t j, int64_t column)
 {
-    for (int64_t g = child->segments.begin; g < child->segments.end; g++) {
-        const Segment segment = child->front->segments[g];
-        const SegmentSource source = source_of(child->front, segment);
-        add_segment(child, &source, columns, panel, (int64_t)segment.sliver * width - start);
+    t->target[column] += GATHERED(spread_rows(&t->spread, t->one + j, t->next + j));
+}
+
+/* Adds the lower triangle in some of the child's columns. Two segments share each loop. */
+INLINE void add_columns(const Contribution *child, Range columns, Destination to)
+{
+    const int32_t *relative = child->relative;
+    const Segment *segment = child->front->segments + child->segments.begin;
+    const Segment *end = child->front->segments + child->segments.end;
+    if ((end - segment) % 2 != 0) {
+        const Transfer only = transfer_of(child, *segment++, to);
+        for (int64_t j = columns.begin; j < lesser(columns.end, only.end); j++)
+            add_column(&only, j, relative[j]);
     }
-}
-
-INLINE void add_to_panels(const Factorizer *self, const Front *front, Contribution child)
-{
-    const int32_t *relative = child.front->relative;
-    const int64_t end = lesser(child.columns.end, child.front->parent_pivots);
-    for (Range run = {child.columns.begin, end}; run.begin < end; run.begin = run.end) {
-        const int64_t start = panel_start(relative[run.begin]);
-        for (run.end = run.begin + 1; run.end < end && relative[run.end] < start + PANEL;)
-            run.end++;
-        while (child.segments.begin < child.segments.end &&
-               (int64_t)child.front->segments[child.segments.begin].sliver <
-                   sliver_of(start, LANES))
-            child.segments.begin++;
-        add_to_panel(&child, run, panel_at(self->factor, front, start), start,
-                     panel_width(front->pivots, start));
-    }
-}
-
-INLINE void add_to_update(const Front *front, Vector *update, Contribution child)
-{
-    const int64_t begin = greater(child.columns.begin, child.front->parent_pivots);
-    for (int64_t g = child.segments.begin; g < child.segments.end; g++) {
-        const Segment segment = child.front->segments[g];
-        const SegmentSource source = source_of(child.front, segment);
-        add_segment(&child, &source, (Range){begin, lesser(child.columns.end, source.end)}, update,
-                    update_origin(front->pivots, (int64_t)segment.sliver, LANES) - front->pivots);
+    for (; segment < end; segment += 2) {
+        const Transfer upper = transfer_of(child, segment[0], to),
+                       lower = transfer_of(child, segment[1], to);
+        int64_t j = columns.begin;
+        for (; j < lesser(columns.end, upper.end); j++) {
+            add_column(&upper, j, relative[j]);
+            add_column(&lower, j, relative[j]);
+        }
+        for (; j < lesser(columns.end, lower.end); j++)
+            add_column(&lower, j, relative[j]);
     }
 }

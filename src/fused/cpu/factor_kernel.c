@@ -1,52 +1,31 @@
 /* One worker's part in the factorization. */
 #include <float.h>
 #include <math.h>
-#include <string.h>
 
-#include "fused/cpu/assembly.h"
+#include "fused/cpu/factorizer.h"
 
-/* Sets the panels of the fronts from `first` to `last` to the matrix's entries. One long loop for
- * many small fronts keeps several of the scattered reads in flight. */
-static void load_fronts(const Factorizer *self, const Front *first, const Front *last)
+/* The caller's values are read in no order that the processor can foresee. So each front asks for
+ * as many as it has itself, from some way ahead, unless they all fit in the second-level cache. */
+INLINE void prefetch_entries(const Factorizer *self, const Front *front)
 {
+    enum { CACHED_ENTRIES = 100000, ENTRIES_AHEAD = 512 };
     const int32_t *source = self->tree->entry_source;
-    const uint32_t *place = self->arguments->cpu->tables.entry_place;
-    const real *values = self->job->values;
-    const int64_t end = last->factor + panels_end(last->pivots, last->rows, last->pivots, LANES);
-    real *panels = (real *)(self->factor + first->factor);
-    const uint32_t origin = (uint32_t)(first->factor * LANES);
-
-    memset(panels, 0, (end - first->factor) * sizeof(Vector));
-    for (int64_t e = first->first_entry, end_entry = last->end_entry; e < end_entry; e++)
-        panels[place[e] - origin] = GATHERED(values[source[e]]);
-    if (shifts_diagonal(self->job->perturbation))
-        for (const Front *front = first; front <= last; front++)
-            shift_diagonal(self, front, (Range){0, front->pivots});
-}
-
-/* Loads some consecutive fronts from the start of a list, and returns how many. Their part of L
- * should stay in the first-level cache. */
-static int32_t load_batch(const Factorizer *self, const int32_t *list, int32_t length)
-{
-    const Front *first = &self->fronts[list[0]];
-    const int64_t batch = self->tuning->cpu_prefetch_bytes / VECTOR_BYTES;
-    int32_t count = 1;
-    while (count < length && list[count] == list[0] + count &&
-           first[count].factor - first->factor < batch)
-        count++;
-    load_fronts(self, first, first + count - 1);
-    return count;
+    const int64_t all = self->tree->entry_start[self->tree->n];
+    if (all <= CACHED_ENTRIES)
+        return;
+    const int64_t end = lesser((int64_t)front->end_entry + ENTRIES_AHEAD, all);
+    for (int64_t e = (int64_t)front->first_entry + ENTRIES_AHEAD; e < end; e++)
+        __builtin_prefetch((const real *)self->job->values + source[e], 0, 2);
 }
 
 static void factor_chain(Factorizer *self, const Plan *plan, int32_t chain)
 {
     const int32_t *list = plan->chain_fronts + plan->chain_start[chain];
     const int32_t length = plan->chain_start[chain + 1] - plan->chain_start[chain];
-    for (int32_t i = 0, loaded = 0; i < length; i++) {
-        if (i == loaded)
-            loaded += load_batch(self, list + i, length - i);
+    for (int32_t i = 0; i < length; i++) {
         await_children(self->worker, &plan->fronts[list[i]]);
         const Front *front = &self->fronts[list[i]];
+        prefetch_entries(self, front);
         if (takes_small_kernel(self->tuning, front->pivots, front->rows))
             sds_cpu_factor_small_front(self, list[i]);
         else
@@ -59,7 +38,8 @@ static Factorizer start_factorizer(const FactorArguments *arguments, Worker *wor
     const Pass *pass = &arguments->cpu->pass;
     const double least_normal = sizeof(real) == sizeof(float) ? FLT_MIN : DBL_MIN;
     const double pivot_epsilon = arguments->job->perturbation->pivot_epsilon;
-    real *stack = (real *)arguments->stacks + worker->number * pass->plan.stack_size;
+    real *stack =
+        (real *)arguments->scratch + worker->number * (pass->scratch_values / pass->workers);
     return (Factorizer){
         .arguments = arguments,
         .job = arguments->job,
@@ -67,10 +47,11 @@ static Factorizer start_factorizer(const FactorArguments *arguments, Worker *wor
         .tuning = pass->on->tuning,
         .fronts = arguments->cpu->tables.fronts,
         .factor = arguments->factor,
+        .assembled = (Vector *)(stack + pass->plan.stack_size),
+        .lookahead = 2 * (int64_t)pass->on->tuning->cpu_prefetch_bytes,
         .pivots = arguments->job->pivots,
         .pivot_epsilon = pivot_epsilon,
-        .ordinary = {.least_size = (real)fmax(pivot_epsilon, least_normal),
-                     .lowest = pass->must_be_positive ? 0 : -INFINITY},
+        .ordinary = pivots_above((real)fmax(pivot_epsilon, least_normal), pass->must_be_positive),
         .updates = {pass->plan.fronts, {arguments->arena, stack}},
         .tally = arguments->tallies[worker->number],
         .worker = worker,

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "fused/cpu/front.h"
-
-/* A finite pivot above both bounds is neither replaced nor failed, so it needs no closer look. */
-typedef struct {
-    real least_size, lowest;
-} OrdinaryPivots;
+#include "fused/cpu/ordinary.h"
 
 typedef struct {
     const FactorArguments *arguments;
@@ -15,6 +11,8 @@ typedef struct {
     const SDSTuning *tuning;
     const Front *fronts;
     Vector *factor;
+    Vector *assembled; /* the small front in hand */
+    int64_t lookahead; /* in bytes of L */
     real *pivots;
     double pivot_epsilon;
     OrdinaryPivots ordinary;
@@ -34,8 +32,7 @@ typedef struct {
 #define sds_cpu_factor_tile IN_VARIANT(sds_cpu_factor_tile)
 #define sds_cpu_subtract_product IN_VARIANT(sds_cpu_subtract_product)
 
-/* Factor a whole front whose children have finished, and whose panels hold the matrix's entries.
- * A small one has at most MOST_SMALL_ROWS rows. */
+/* Factor a whole front whose children have finished. */
 void sds_cpu_factor_small_front(Factorizer *self, int32_t front);
 void sds_cpu_factor_large_front(Factorizer *self, int32_t front);
 

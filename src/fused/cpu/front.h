@@ -51,7 +51,8 @@ INLINE Range slivers_of(Range rows)
 /* Column `start + k` of sliver s is element s * width + k of the result. */
 INLINE Vector *panel_at(Vector *factor, const Front *front, int64_t start)
 {
-    return factor + (front->factor + panel_origin(front->pivots, front->rows, start, LANES));
+    return factor + front->factor +
+           (start == 0 ? 0 : panel_origin(front->pivots, front->rows, start, LANES));
 }
 
 /* The entry in a row of the front and in column k of a panel. */
@@ -85,14 +86,21 @@ typedef struct {
     int64_t end;       /* past the last of them, counted in the child's border */
 } SegmentSource;
 
-INLINE SegmentSource source_of(const Front *child, Segment segment)
+INLINE SegmentSource source_of(int64_t child_pivots, Segment segment)
 {
-    const uint64_t row = child->pivots + (uint64_t)segment.first;
+    const uint64_t row = child_pivots + (uint64_t)segment.first;
     const int64_t count = __builtin_popcount(segment.lanes);
     return (SegmentSource){.spread = make_spread(segment.lanes, (int32_t)(row % LANES)),
                            .one = sliver_of(row, LANES),
                            .next = sliver_of(row + count - 1, LANES),
                            .end = (int64_t)segment.first + count};
+}
+
+/* Counted in the child's border. Past the last segment, it is the border's end. */
+INLINE int64_t first_row_of(const Front *child, int64_t segment)
+{
+    return segment < child->segment_count ? (int64_t)child->segments[segment].first
+                                          : child->rows - child->pivots;
 }
 
 /* The first of a child's segments that is in `sliver` of the parent or below it. */

@@ -22,9 +22,10 @@ static int64_t small_front(const Shape *shape)
     for (int64_t start = 0; start < shape->pivots; start += PANEL) {
         const int64_t width = panel_width(shape->pivots, start);
         count += triangle(width);
-        for (int64_t s = sliver_of(start, shape->lanes); s * shape->lanes < shape->rows; s++) {
+        for (int64_t s = sliver_of(start + width, shape->lanes); s * shape->lanes < shape->rows;
+             s++) {
             const int64_t end = lesser((s + 1) * shape->lanes, shape->rows);
-            count += substitution(width) + width * greater(end - start - width, 0);
+            count += substitution(width) + width * (end - start - width);
         }
     }
     return count;
@@ -49,8 +50,9 @@ static int64_t tile(const Shape *shape, Submatrix sub)
     for (int32_t start = pivots.begin; start < pivots.end; start += PANEL) {
         const int32_t width = (int32_t)panel_width(shape->pivots, start);
         count += product(shape, sub.rows, (Extent){start, start + width}, start - pivots.begin) +
-                 (sub.rows.begin == sub.columns.begin ? triangle(width) : substitution(width)) +
-                 substitution(width) * slivers_holding(extent_from(sub.rows, start), shape->lanes);
+                 (sub.rows.begin == sub.columns.begin ? triangle(width) : width) +
+                 substitution(width) *
+                     slivers_holding(extent_from(sub.rows, start + width), shape->lanes);
     }
     if (sub.columns.end > shape->pivots)
         count += product(shape, sub.rows, extent_from(sub.columns, shape->pivots),
@@ -58,17 +60,14 @@ static int64_t tile(const Shape *shape, Submatrix sub)
     return count;
 }
 
-/* add_to_panels and add_to_update: a segment takes the child's columns up to the end of its sliver
- * or, among the pivots, of the panel there. */
+/* add_columns: a segment takes the child's columns up to the end of its sliver. */
 static int64_t assembly(const Shape *shape, Submatrix sub, int32_t child)
 {
     int64_t count = 0;
     for (int32_t row = sub.rows.begin; row < sub.rows.end; row += (int32_t)shape->lanes) {
         const int32_t end = row + (int32_t)shape->lanes;
-        const int64_t reach = greater(end, lesser(panel_start(end + PANEL - 1), shape->pivots));
         if (sds_rows_landing(shape->tree, child, (Extent){row, end}) > 0)
-            count +=
-                sds_rows_landing(shape->tree, child, extent_before(sub.columns, (int32_t)reach));
+            count += sds_rows_landing(shape->tree, child, extent_before(sub.columns, end));
     }
     return count;
 }

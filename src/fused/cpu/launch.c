@@ -66,7 +66,7 @@ SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
         .cpu = (const CpuPass *)pass,
         .factor = fused->lower,
         .arena = column_of(on, fused->lower, 1, pass->factor_values - pass->plan.arena_size),
-        .stacks = fused->work->scratch,
+        .scratch = fused->work->scratch,
         .tallies = state->tallies,
         .replaced = state->replaced};
     CpuKernel *kernel = VARIANT_FOR(kernels, on);

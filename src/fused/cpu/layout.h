@@ -4,16 +4,26 @@
  * aligned vector. Offsets here count vectors.
  *
  * The pivot columns are stored in panels of PANEL columns. A panel holds its slivers one after
- * another, from the one with its first pivot down. In L, the lanes on and above the diagonal and
- * past the last row are zero.
+ * another, from the one with its first pivot down. In L, the lanes past the last row are zero. So
+ * are those on and above the diagonal, in a sliver that reaches below the panel's diagonal block.
  *
  * The update holds the slivers that have border rows one after another, each with the columns from
- * the first of the border to its own last row. Its lanes above the diagonal mean nothing. */
+ * the first of the border to its own last row. Its lanes above the diagonal mean nothing.
+ *
+ * A small front is assembled apart from both, laid out as an update would be with no pivots. */
 #pragma once
 
 #include "runtime/integers.h"
 
 enum { PANEL = 8 };
+
+/* A worker clears its own buffers in steps of this many values. */
+enum { CLEARED_VALUES = 32 };
+
+static inline int64_t room_to_clear(int64_t values)
+{
+    return (values + CLEARED_VALUES - 1) / CLEARED_VALUES * CLEARED_VALUES;
+}
 
 /* Unsigned, so that dividing by a constant is one shift. */
 static inline int64_t sliver_of(uint64_t row, uint64_t lanes)
@@ -59,7 +69,13 @@ static inline int64_t panels_end(int64_t pivots, int64_t rows, int64_t end, int6
 static inline int64_t update_origin(int64_t pivots, int64_t sliver, int64_t lanes)
 {
     const int64_t first = sliver_of(pivots, lanes), t = sliver - first;
-    return t * ((first + 1) * lanes - pivots) + t * (t - 1) * (lanes / 2);
+    return t * ((first + sliver + 1) * (lanes / 2) - pivots);
+}
+
+/* Column c of a sliver of an assembled small front is at assembled_origin + c. */
+static inline int64_t assembled_origin(int64_t sliver, int64_t lanes)
+{
+    return update_origin(0, sliver, lanes);
 }
 
 /* The most that an update takes, which is when its last sliver has one row. */

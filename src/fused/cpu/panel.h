@@ -7,14 +7,14 @@
 
 /* A factored diagonal block, as substitution needs it. */
 typedef struct {
-    real scaled[PANEL][PANEL]; /* L D, below the diagonal */
-    real reciprocal[PANEL];    /* of D */
+    real l[PANEL][PANEL];   /* below the diagonal */
+    real reciprocal[PANEL]; /* of D */
 } Triangle;
 
-INLINE bool is_ordinary(real pivot, OrdinaryPivots ordinary)
-{
-    return (real)fabs(pivot) > ordinary.least_size && pivot > ordinary.lowest && pivot < INFINITY;
-}
+/* An assembled diagonal block. Its entry (j, k) is rows[j][k * LANES]. */
+typedef struct {
+    const real *rows[PANEL];
+} DiagonalBlock;
 
 /* Applies the rules of pivot.h, and returns the pivot to use. */
 static inline real review_pivot(Factorizer *self, int64_t index, real pivot)
@@ -32,58 +32,70 @@ static inline real review_pivot(Factorizer *self, int64_t index, real pivot)
 }
 
 /* Unless it may `review` them, it gives up at a pivot that is not ordinary, and returns false. */
-INLINE bool try_triangle(const int width, const bool review, Factorizer *self, const Front *front,
-                         Vector *panel, int64_t start, Triangle *triangle)
+INLINE bool try_triangle(const int width, const bool review, Factorizer *self, int64_t first,
+                         const DiagonalBlock *block, Triangle *triangle)
 {
     const OrdinaryPivots ordinary = self->ordinary;
-    const int64_t first = front->first_pivot + start;
     real a[PANEL][PANEL] = {0}, *pivots = self->pivots + first;
     int64_t negative = 0;
     UNROLLED
     for (int j = 0; j < PANEL; j++) {
-        UNROLLED
-        for (int k = 0; k <= j; k++)
-            if (j < width)
-                a[j][k] = *diagonal_entry(panel, width, start, j, k);
-    }
-    UNROLLED
-    for (int k = 0; k < PANEL; k++) {
-        if (k == width)
+        if (j == width)
             break;
-        if (__builtin_expect(!review && !is_ordinary(a[k][k], ordinary), 0))
-            return false;
-        const real pivot = review ? review_pivot(self, first + k, a[k][k]) : a[k][k];
-        const real reciprocal = triangle->reciprocal[k] = COUNTED(1 / pivot);
-        pivots[k] = pivot;
-        negative += pivot < 0;
+        /* Row j becomes that of L D, and then that of L. */
+        real pivot = block->rows[j][j * LANES], scaled[PANEL];
         UNROLLED
-        for (int j = k + 1; j < PANEL; j++) {
-            if (j == width)
-                break;
-            triangle->scaled[j][k] = COUNTED(a[j][k]); /* for the row's one a[j][k] * reciprocal */
+        for (int k = 0; k < j; k++) {
+            scaled[k] = block->rows[j][k * LANES];
             UNROLLED
-            for (int i = k + 1; i <= j; i++)
-                a[j][i] -= COUNTED(a[j][k] * reciprocal * a[i][k]);
+            for (int i = 0; i < k; i++)
+                scaled[k] -= COUNTED(scaled[i] * a[k][i]);
+            triangle->l[j][k] = a[j][k] = COUNTED(scaled[k] * triangle->reciprocal[k]);
+            pivot -= COUNTED(scaled[k] * a[j][k]);
         }
+        if (__builtin_expect(!review && !is_ordinary(pivot, ordinary), 0))
+            return false;
+        pivots[j] = pivot = review ? review_pivot(self, first + j, pivot) : pivot;
+        triangle->reciprocal[j] = COUNTED(1 / pivot);
+        negative += review ? pivot < 0 : bits_of(pivot) >> SIGN_BIT;
     }
     self->tally.negative += negative;
     return true;
 }
 
 static __attribute__((cold, noinline, unused)) void review_triangle(int width, Factorizer *self,
-                                                                    const Front *front,
-                                                                    Vector *panel, int64_t start,
+                                                                    int64_t first,
+                                                                    const DiagonalBlock *block,
                                                                     Triangle *triangle)
 {
-    try_triangle(width, true, self, front, panel, start, triangle);
+    try_triangle(width, true, self, first, block, triangle);
 }
 
-/* Factors the diagonal block, and records D. The panel itself stays as it is. */
-INLINE void factor_triangle(const int width, Factorizer *self, const Front *front, Vector *panel,
-                            int64_t start, Triangle *triangle)
+/* The rows of a diagonal block that fill whole slivers. It is a constant unless a sliver is higher
+ * than a panel is wide, and is negative where that sliver starts above the block. */
+INLINE int64_t rows_in_whole_slivers(const int width, int64_t start)
 {
-    if (!try_triangle(width, false, self, front, panel, start, triangle))
-        review_triangle(width, self, front, panel, start, triangle);
+    return (int)LANES > PANEL ? sliver_of(start + width, LANES) * LANES - start
+                              : width / LANES * LANES;
+}
+
+/* Factors the diagonal block and records D. Of L, it stores only the rows in whole slivers. */
+INLINE void factor_triangle(const int width, Factorizer *self, const Front *front,
+                            const DiagonalBlock *block, Vector *panel, int64_t start,
+                            Triangle *triangle)
+{
+    const int64_t first = front->first_pivot + start;
+    if (!try_triangle(width, false, self, first, block, triangle)) {
+        const DiagonalBlock copy = *block; /* so that the usual case keeps it in registers */
+        review_triangle(width, self, first, &copy, triangle);
+    }
+    UNROLLED
+    for (int j = 1; j < width; j++) {
+        UNROLLED
+        for (int k = 0; k < j; k++)
+            if (j < rows_in_whole_slivers(width, start))
+                *diagonal_entry(panel, width, start, j, k) = triangle->l[j][k];
+    }
 }
 
 /* The triangle of a diagonal block that another task has finished. */
@@ -92,33 +104,46 @@ INLINE void recall_triangle(const int width, const Factorizer *self, const Front
 {
     UNROLLED
     for (int k = 0; k < width; k++) {
-        const real pivot = self->pivots[front->first_pivot + start + k];
-        triangle->reciprocal[k] = COUNTED(1 / pivot);
+        triangle->reciprocal[k] = COUNTED(1 / self->pivots[front->first_pivot + start + k]);
         UNROLLED
         for (int j = k + 1; j < width; j++)
-            triangle->scaled[j][k] = COUNTED(*diagonal_entry(panel, width, start, j, k) * pivot);
+            triangle->l[j][k] = *diagonal_entry(panel, width, start, j, k);
     }
 }
 
-/* One sliver of a finished panel. */
+/* One sliver of a finished panel, times D. */
 typedef struct {
-    Vector l[PANEL], scaled[PANEL]; /* L, and L D */
+    Vector scaled[PANEL];
 } Sliver;
 
-/* Turns sliver s of an assembled panel into L. */
-INLINE void eliminate_sliver(const int width, const Triangle *triangle, Vector *panel,
-                             int64_t start, int64_t s, Sliver *sliver)
+/* A copy of a small front's panel has its columns this far apart, which spreads them in cache. */
+enum { COLUMN_STRIDE = MOST_SMALL_ROWS / LANES + 1 };
+
+/* Turns an assembled sliver into its `columns` of L. `copy` may be NULL. */
+INLINE void eliminate_sliver(const int width, const Triangle *triangle, const Vector *assembled,
+                             Vector *columns, Sliver *sliver, Vector *copy)
 {
-    Vector *columns = panel + s * width;
-    const Vector row = lane_numbers() + (real)(s * LANES - start);
     UNROLLED
     for (int j = 0; j < width; j++) {
-        Vector column = columns[j];
+        Vector column = assembled[j];
         UNROLLED
         for (int k = 0; k < j; k++)
-            column -= COUNTED(sliver->l[k] * triangle->scaled[j][k]);
+            column -= COUNTED(sliver->scaled[k] * triangle->l[j][k]);
         sliver->scaled[j] = column;
-        columns[j] = sliver->l[j] =
-            keep_lanes(COUNTED(column * triangle->reciprocal[j]), (Mask)(row > (real)j));
+        const Vector l = columns[j] = COUNTED(column * triangle->reciprocal[j]);
+        if (copy)
+            copy[(int64_t)j * COLUMN_STRIDE] = l;
     }
+}
+
+/* Zeroes what is on and above the diagonal in the sliver, if any, that has both pivots of the panel
+ * and later rows. */
+INLINE void clear_upper_lanes(const int width, Vector *panel, int64_t start)
+{
+    const int64_t first = rows_in_whole_slivers(width, start);
+    Vector *columns = panel + sliver_of(start + width, LANES) * width;
+    UNROLLED
+    for (int j = 0; j < width; j++)
+        if (j >= first)
+            columns[j] = keep_lanes(columns[j], (Mask)(lane_numbers() > (real)(j - first)));
 }

@@ -18,10 +18,9 @@ static double factor_work(int32_t pivots, int32_t rows)
 
 static bool is_whole(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
+    (void)pivots;
     const Pass *pass = rules->context;
-    const int64_t reach_of_entry_place = INT32_MAX;
-    return rows <= pass->on->tuning->whole_front_rows &&
-           (int64_t)pivots * rows <= reach_of_entry_place;
+    return rows <= pass->on->tuning->whole_front_rows;
 }
 
 /* Each column of tiles puts about two tiles' worth of products on the critical path. */
@@ -105,10 +104,11 @@ SDSStatus sds_cpu_plan_factorization(Pass *pass)
     SDS_TRY(sds_cpu_plan_pass(pass, factor_work));
     const Crew crew =
         sds_crew(pass->on->team, pass->on->tuning, pass->tree->entry_start[pass->tree->n]);
-    SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->rules.block_rows, &pass->host,
-                           tables));
+    SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->on->tuning, &pass->host, tables));
     pass->factor_values =
         tables->factor_size * pass->lanes - arena_overlap(pass, tables) + pass->plan.arena_size;
-    pass->scratch_values = pass->plan.stack_size * pass->workers;
+    const int64_t small_front =
+        assembled_origin(slivers_in(tables->small_rows, pass->lanes), pass->lanes) * pass->lanes;
+    pass->scratch_values = (pass->plan.stack_size + room_to_clear(small_front)) * pass->workers;
     return SDS_OK;
 }

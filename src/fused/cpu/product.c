@@ -72,108 +72,127 @@ INLINE int64_t update_offset(const Target *target, int64_t s)
     return update_origin(target->front_pivots, s, LANES) + target->column - target->front_pivots;
 }
 
-INLINE Vector *first_column(const Target *target, int64_t s)
-{
-    return target->in_panel.end > 0
-               ? target->panel + s * target->width
-               : target->update + (update_offset(target, s) + target->in_update.begin);
-}
-
-INLINE Range border_columns(const Target *target, int64_t s)
-{
-    return (Range){target->in_update.begin,
-                   lesser(target->in_update.end, (s + 1) * LANES - target->column)};
-}
-
 /* For a strip at an edge of the front, of its pivots or of its triangle. */
-static __attribute__((noinline)) void store_edge(const Target *target, int64_t s,
-                                                 const Vector sum[STRIP])
+static void store_edge(const Target *target, int64_t s, const Vector sum[STRIP])
 {
     for (int64_t j = 0; j < target->in_panel.end; j++)
         target->panel[s * target->width + j] += sum[j];
-    const Range border = border_columns(target, s);
+    const int64_t end = lesser(target->in_update.end, (s + 1) * LANES - target->column);
     const int64_t offset = update_offset(target, s);
-    for (int64_t j = border.begin; j < border.end; j++)
+    for (int64_t j = target->in_update.begin; j < end; j++)
         target->update[offset + j] =
             target->overwrite_update ? sum[j] : target->update[offset + j] + sum[j];
 }
 
-INLINE void store_sliver(const Target *target, int64_t s, const Vector sum[STRIP])
-{
-    const Range border = border_columns(target, s);
-    const bool in_panel = target->in_panel.end == STRIP;
-    const bool whole = in_panel || border.end - border.begin == STRIP;
-    Vector piece[STRIP];
-    Vector *columns = whole ? first_column(target, s) : piece;
-    if (whole && (in_panel || !target->overwrite_update)) {
-        UNROLLED
-        for (int j = 0; j < STRIP; j++)
-            columns[j] += sum[j];
-    } else {
-        UNROLLED
-        for (int j = 0; j < STRIP; j++)
-            columns[j] = sum[j];
-    }
-    if (!whole)
-        store_edge(target, s, piece);
-}
-
-INLINE void prefetch_sliver(const Target *target, int64_t s)
-{
-    const Vector *columns = first_column(target, s);
-    UNROLLED
-    for (int j = 0; j < STRIP; j += LINE)
-        __builtin_prefetch(columns + j, 1);
-}
+/* The slivers of a strip that lies whole in one array. Each is `step` vectors after the last, and
+ * the step grows as the update's slivers do. */
+typedef struct {
+    Vector *next;
+    int64_t step, growth;
+    bool overwrite;
+} Output;
 
 /* `height` slivers of a strip, from sliver s. Meanwhile it asks for the vector `next_strip` of
  * each panel, so that the next packing finds it in cache. */
-INLINE void multiply_slivers(const int height, const Operands *operands, const Target *target,
-                             int64_t s, int64_t next_strip)
+INLINE void multiply_slivers(const int height, const Operands *operands, Output *output, int64_t s,
+                             int64_t next_strip)
 {
-    Vector sum[HEIGHT][STRIP] = {0};
+    Vector sum[HEIGHT][STRIP] = {0}, *columns[HEIGHT];
     UNROLLED
-    for (int i = 0; i < height; i++)
-        prefetch_sliver(target, s + i);
+    for (int i = 0; i < height; i++) {
+        columns[i] = output->next;
+        output->next += output->step;
+        output->step += output->growth;
+        UNROLLED
+        for (int j = 0; j < STRIP; j += LINE)
+            __builtin_prefetch(columns[i] + j, 1);
+    }
     const real *strip = (const real *)operands->strip;
     for (int64_t q = 0; q < operands->full_panels; q++) {
         const Vector *l = operands->panels[q] + s * PANEL;
         __builtin_prefetch(operands->panels[q] + next_strip, 0, 2);
         const Vector *ahead = operands->panels[q + 1] + s * PANEL;
-        _Pragma("GCC unroll 2") for (int k = 0; k < PANEL; k++, strip += STRIP)
+        _Pragma("GCC unroll 1") for (int half = 0; half < 2; half++)
         {
+            KEEP_IN_REGISTER(l);
+            KEEP_IN_REGISTER(ahead);
             UNROLLED
-            for (int i = 0; i < height; i += LINE)
-                __builtin_prefetch(ahead + (int64_t)k * height + i);
-            multiply_pivot(height, l + k, PANEL, strip, sum);
+            for (int k = 0; k < PANEL / 2; k++, strip += STRIP) {
+                UNROLLED
+                for (int i = k * height; i < (k + 1) * height; i++)
+                    if (i % LINE == 0)
+                        __builtin_prefetch(ahead + i);
+                multiply_pivot(height, l++, PANEL, strip, sum);
+            }
+            ahead += (int64_t)PANEL / 2 * height;
         }
     }
     const int64_t width = operands->last_width;
+    const Vector *l = operands->panels[operands->full_panels] + s * width;
     for (int64_t k = 0; k < width; k++, strip += STRIP)
-        multiply_pivot(height, operands->panels[operands->full_panels] + s * width + k, width,
-                       strip, sum);
+        multiply_pivot(height, l + k, width, strip, sum);
+    if (!output->overwrite) {
+        UNROLLED
+        for (int i = 0; i < height * STRIP; i++)
+            sum[i / STRIP][i % STRIP] += columns[i / STRIP][i % STRIP];
+    }
     UNROLLED
-    for (int i = 0; i < height; i++)
-        store_sliver(target, s + i, sum[i]);
+    for (int i = 0; i < height * STRIP; i++)
+        columns[i / STRIP][i % STRIP] = sum[i / STRIP][i % STRIP];
+}
+
+static void multiply_range(const Operands *operands, Output output, int64_t column, Range slivers)
+{
+    const int64_t next_rows = sliver_of(column + STRIP, LANES) * PANEL;
+    for (int64_t s = slivers.begin, step = 0; s < slivers.end; step += LINE) {
+        const int64_t next_strip = next_rows + (uint64_t)step % ((uint64_t)PANEL * (STRIP / PIECE));
+        const int64_t left = slivers.end - s;
+        if (left == 1) {
+            multiply_slivers(1, operands, &output, s, next_strip);
+            s += 1;
+        } else if (left == 2 || left == 4) {
+            multiply_slivers(2, operands, &output, s, next_strip);
+            s += 2;
+        } else {
+            multiply_slivers(HEIGHT, operands, &output, s, next_strip);
+            s += HEIGHT;
+        }
+    }
+}
+
+static void multiply_edge(const Operands *operands, const Target *target, Range slivers)
+{
+    enum { AT_ONCE = 4 * HEIGHT };
+    Vector sums[AT_ONCE][STRIP];
+    for (int64_t first = slivers.begin; first < slivers.end; first += AT_ONCE) {
+        const int64_t end = lesser(first + AT_ONCE, slivers.end);
+        multiply_range(operands, (Output){sums[0], STRIP, 0, true}, target->column,
+                       (Range){first, end});
+        for (int64_t s = first; s < end; s++)
+            store_edge(target, s, sums[s - first]);
+    }
 }
 
 static void multiply_strip(const Operands *operands, const Target *target, Range slivers)
 {
-    const int64_t next_rows = sliver_of(target->column + STRIP, LANES) * PANEL;
-    for (int64_t s = slivers.begin, step = 0; s < slivers.end; step += LINE) {
-        const int64_t next_strip = next_rows + step % ((int64_t)PANEL * (STRIP / PIECE));
-        const int64_t left = slivers.end - s;
-        if (left == 1) {
-            multiply_slivers(1, operands, target, s, next_strip);
-            s += 1;
-        } else if (left == 2 || left == 4) {
-            multiply_slivers(2, operands, target, s, next_strip);
-            s += 2;
-        } else {
-            multiply_slivers(HEIGHT, operands, target, s, next_strip);
-            s += HEIGHT;
-        }
+    const int64_t column = target->column;
+    if (target->in_panel.end == STRIP) {
+        multiply_range(
+            operands,
+            (Output){target->panel + slivers.begin * target->width, target->width, 0, false},
+            column, slivers);
+        return;
     }
+    const bool in_update = target->in_update.end - target->in_update.begin == STRIP;
+    const int64_t s =
+        in_update ? greater(slivers.begin, sliver_of(column + STRIP - 1, LANES)) : slivers.end;
+    multiply_edge(operands, target, (Range){slivers.begin, s});
+    if (s < slivers.end)
+        multiply_range(operands,
+                       (Output){target->update + update_offset(target, s),
+                                (s + 1) * LANES - target->front_pivots, LANES,
+                                target->overwrite_update},
+                       column, (Range){s, slivers.end});
 }
 
 static void aim_at_strip(const Factorizer *self, const Front *front, Range columns, Target *target)

@@ -1,87 +1,119 @@
-/* A small front, right-looking: each sliver of a panel updates the rest of its rows while it is
- * still in registers. Nothing is packed, and the update is never cleared. */
+/* A small front, right-looking. It is assembled in the worker's own triangle, which stays in the
+ * first-level cache, so L and the update are each written once. Each sliver of a panel updates the
+ * rest of its rows while it is still in registers. */
 #include "fused/cpu/assembly.h"
 #include "fused/cpu/panel.h"
 
-enum { INTERLEAVED = 4 }; /* columns whose chains of long sums overlap */
+enum { INTERLEAVED = 4 }; /* entries or columns in one turn of a loop */
 
-/* The current panel's columns of L D, by row of the front. */
+/* The current panel of L, by row of the front. */
 typedef struct {
-    Vector columns[PANEL][MOST_SMALL_ROWS / LANES + 1]; /* an odd stride spreads them in cache */
-} ScaledPanel;
+    Vector columns[PANEL][COLUMN_STRIDE];
+} Multipliers;
 
-INLINE void update_columns(const int width, const int count, bool overwrite, const Sliver *sliver,
-                           const ScaledPanel *scaled, int64_t column, Vector *target)
+INLINE Vector *sliver_in(Vector *assembled, int64_t s)
+{
+    return assembled + assembled_origin(s, LANES);
+}
+
+INLINE real *assembled_entry(Vector *assembled, uint64_t row, int64_t column)
+{
+    return (real *)(sliver_in(assembled, sliver_of(row, LANES)) + column) + row % LANES;
+}
+
+INLINE void load_entries(const Factorizer *self, const Front *front)
+{
+    const int32_t *source = self->tree->entry_source;
+    const uint16_t *place = self->arguments->cpu->tables.entry_place;
+    const real *values = self->job->values;
+    Vector *assembled = self->assembled;
+    clear_vectors(assembled, assembled_origin(slivers_in(front->rows, LANES), LANES));
+    int64_t e = front->first_entry;
+    for (const int64_t end = front->end_entry; e + INTERLEAVED <= end; e += INTERLEAVED) {
+        UNROLLED
+        for (int i = 0; i < INTERLEAVED; i++)
+            ((real *)assembled)[place[e + i]] = GATHERED(values[source[e + i]]);
+    }
+    for (; e < front->end_entry; e++)
+        ((real *)assembled)[place[e]] = GATHERED(values[source[e]]);
+    if (shifts_diagonal(self->job->perturbation))
+        for (int64_t k = 0; k < front->pivots; k++)
+            *assembled_entry(assembled, k, k) += pivot_shift(self, front->first_pivot + k);
+}
+
+INLINE void add_child(const Factorizer *self, int32_t f)
+{
+    const Contribution child = whole_contribution(self, f);
+    add_columns(&child, (Range){0, INT64_MAX}, (Destination){self->assembled, LANES, LANES});
+}
+
+INLINE void update_columns(const int width, const int count, const Sliver *sliver,
+                           const real *multipliers, const Vector *before, Vector *after)
 {
     Vector sum[INTERLEAVED];
     UNROLLED
     for (int j = 0; j < count; j++)
-        sum[j] = overwrite ? (Vector){0} : target[j];
+        sum[j] = before[j];
     UNROLLED
     for (int k = 0; k < width; k++) {
         UNROLLED
         for (int j = 0; j < count; j++)
-            sum[j] -= COUNTED(sliver->l[k] * ((const real *)scaled->columns[k])[column + j]);
+            sum[j] -= COUNTED(sliver->scaled[k] * multipliers[k * COLUMN_STRIDE * LANES + j]);
     }
     UNROLLED
     for (int j = 0; j < count; j++)
-        target[j] = sum[j];
+        after[j] = sum[j];
 }
 
-/* Subtracts the panel's product from a sliver's `columns`, the first of which is target[0]. */
-INLINE void update_sliver(const int width, bool overwrite, const Sliver *sliver,
-                          const ScaledPanel *scaled, Range columns, Vector *target)
+/* Subtracts the panel's product from `count` columns of a sliver. */
+INLINE void update_sliver(const int width, const Sliver *sliver, const real *multipliers,
+                          int64_t count, const Vector *before, Vector *after)
 {
-    int64_t c = columns.begin;
-    for (; width == PANEL && c + INTERLEAVED <= columns.end;
-         c += INTERLEAVED, target += INTERLEAVED)
-        update_columns(width, INTERLEAVED, overwrite, sliver, scaled, c, target);
-    for (; c < columns.end; c++, target++)
-        update_columns(width, 1, overwrite, sliver, scaled, c, target);
+    int64_t c = 0;
+    for (; width == PANEL && c + INTERLEAVED <= count; c += INTERLEAVED)
+        update_columns(width, INTERLEAVED, sliver, multipliers + c, before + c, after + c);
+    for (; c < count; c++)
+        update_columns(width, 1, sliver, multipliers + c, before + c, after + c);
 }
 
+/* The last panel writes what is left to the update; the others work in place. */
 INLINE void eliminate_panel(const int width, Factorizer *self, const Front *front, int64_t start,
-                            ScaledPanel *scaled, Vector *update)
+                            Vector *panel, Vector *update)
 {
-    const int64_t pivots = front->pivots, rows = front->rows;
-    Vector *panel = panel_at(self->factor, front, start);
-    const int64_t lookahead = 2 * (int64_t)self->tuning->cpu_prefetch_bytes;
+    const int64_t rows = front->rows, end = start + width;
+    const bool is_last = width < PANEL || end == front->pivots;
+    const int64_t lookahead = self->lookahead;
+    DiagonalBlock block;
+    UNROLLED
+    for (int j = 0; j < width; j++)
+        block.rows[j] = assembled_entry(self->assembled, panel_start(start) + j, start);
     Triangle triangle;
-    factor_triangle(width, self, front, panel, start, &triangle);
-    for (int64_t s = sliver_of(start, LANES); s * LANES < rows; s++) {
+    Multipliers multipliers;
+    prefetch_ahead(panel + sliver_of(start, LANES) * width, width / LANES * width, lookahead);
+    factor_triangle(width, self, front, &block, panel, start, &triangle);
+    int64_t s = sliver_of(end, LANES);
+    for (Vector *columns = sliver_in(self->assembled, s) + start; s * LANES < rows;
+         columns += ++s * LANES) {
         Sliver sliver;
         prefetch_ahead(panel + s * width, width, lookahead);
-        eliminate_sliver(width, &triangle, panel, start, s, &sliver);
-        UNROLLED
-        for (int k = 0; k < width; k++)
-            scaled->columns[k][s] = sliver.scaled[k];
-
-        const int64_t end = lesser((s + 1) * LANES, rows), pivots_end = lesser(end, pivots);
-        for (int64_t later = start + PANEL; width == PANEL && later < pivots_end; later += PANEL)
-            update_sliver(width, false, &sliver, scaled,
-                          (Range){later, lesser(later + PANEL, pivots_end)},
-                          panel_at(self->factor, front, later) + s * panel_width(pivots, later));
-        update_sliver(width, start == 0, &sliver, scaled, (Range){pivots, end}, update);
-        update += greater(end - pivots, 0);
+        eliminate_sliver(width, &triangle, columns, panel + s * width, &sliver,
+                         &multipliers.columns[0][s]);
+        const int64_t count = lesser((s + 1) * LANES, rows) - end;
+        update_sliver(width, &sliver, (const real *)multipliers.columns + end, count,
+                      columns + width, is_last ? update : columns + width);
+        update += count;
     }
+    clear_upper_lanes(width, panel, start);
 }
 
 void sds_cpu_factor_small_front(Factorizer *self, int32_t f)
 {
     const Front *front = &self->fronts[f];
-    Vector *update = update_of(&self->updates, f);
-    for (int32_t c = 0; c < front->child_count; c++) {
-        const Contribution child = whole_contribution(self, front->children[c]);
-        if (front->pivots <= PANEL)
-            add_to_panel(&child, (Range){0, child.front->parent_pivots},
-                         self->factor + front->factor, 0, front->pivots);
-        else
-            add_to_panels(self, front, child);
-    }
-    ScaledPanel scaled;
-    for (int64_t start = 0; start < front->pivots; start += PANEL)
-        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start, &scaled,
-                            update)
+    load_entries(self, front);
     for (int32_t c = 0; c < front->child_count; c++)
-        add_to_update(front, update, whole_contribution(self, front->children[c]));
+        add_child(self, front->children[c]);
+    Vector *update = update_of(&self->updates, f);
+    for (int64_t start = 0; start < front->pivots; start += PANEL)
+        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start,
+                            panel_at(self->factor, front, start), update)
 }

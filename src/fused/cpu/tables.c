@@ -6,7 +6,8 @@
 
 typedef struct {
     const FrontTree *tree;
-    int32_t lanes, block_rows;
+    int32_t lanes;
+    const SDSTuning *tuning;
     Tables *tables;
     Segment *segments;
 } Builder;
@@ -44,22 +45,17 @@ static int32_t count_parent_pivots(const FrontTree *tree, int32_t front)
                        front_pivots(tree, parent));
 }
 
-static void place_entries(const FrontTree *tree, const Front *front, int32_t lanes, uint32_t *place)
+static void place_entries(const FrontTree *tree, const Front *front, int32_t lanes, uint16_t *place)
 {
     const int32_t *entry_start = tree->entry_start + front->first_pivot;
     const int32_t shift = __builtin_ctz(lanes);
-    for (int64_t start = 0; start < front->pivots; start += PANEL) {
-        const int64_t origin =
-            front->factor + panel_origin(front->pivots, front->rows, start, lanes);
-        const int64_t width = panel_width(front->pivots, start);
-        for (int64_t k = 0; k < width; k++)
-            for (int32_t e = entry_start[start + k]; e < entry_start[start + k + 1]; e++) {
-                const int32_t row = tree->entry_row[e];
-                const int64_t vector = origin + (row >> shift) * width + k;
-                assert(row >= start + k && row < front->rows);
-                place[e] = (uint32_t)(vector * lanes + (row & (lanes - 1)));
-            }
-    }
+    for (int32_t k = 0; k < front->pivots; k++)
+        for (int32_t e = entry_start[k]; e < entry_start[k + 1]; e++) {
+            const int32_t row = tree->entry_row[e];
+            assert(row >= k && row < front->rows);
+            place[e] = (uint16_t)((assembled_origin(row >> shift, lanes) + k) * lanes +
+                                  (row & (lanes - 1)));
+        }
 }
 
 static void describe_fronts(void *context, LoopPart part)
@@ -101,28 +97,29 @@ static void map_fronts(void *context, LoopPart part)
     for (int32_t f = part.first; f < part.end; f++) {
         const Front *front = &tables->fronts[f];
         cut_border(front, self->lanes, self->segments + (front->segments - self->segments));
-        place_entries(tree, front, self->lanes, tables->entry_place);
+        if (takes_small_kernel(self->tuning, front->pivots, front->rows))
+            place_entries(tree, front, self->lanes, tables->entry_place);
         for (int32_t c = tree->child_start[f]; c < tree->child_start[f + 1]; c++)
             tables->blocks_met[c] =
-                front->rows > self->block_rows
-                    ? find_blocks_met(&tables->fronts[tree->children[c]], self->block_rows)
+                front->rows > self->tuning->cpu_tile
+                    ? find_blocks_met(&tables->fronts[tree->children[c]], self->tuning->cpu_tile)
                     : bit_of_block(0);
     }
     for (int32_t k = tree->first_pivot[part.first]; k < tree->first_pivot[part.end]; k++)
         tables->position[tree->order[k]] = k;
 }
 
-SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes, int32_t block_rows,
-                         Pool *pool, Tables *tables)
+SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
+                         const SDSTuning *tuning, Pool *pool, Tables *tables)
 {
     *tables = (Tables){
         .fronts = POOL_ARRAY(pool, Front, tree->count),
-        .entry_place = POOL_ARRAY(pool, uint32_t, tree->entry_start[tree->n]),
+        .entry_place = POOL_ARRAY(pool, uint16_t, tree->entry_start[tree->n]),
         .position = POOL_ARRAY(pool, int32_t, tree->n),
         .blocks_met = POOL_ARRAY(pool, uint64_t, tree->count),
     };
     SDS_TRY(pool->status);
-    Builder builder = {tree, lanes, block_rows, tables, NULL};
+    Builder builder = {tree, lanes, tuning, tables, NULL};
     SDS_TRY(share_loop(crew, tree->count, describe_fronts, &builder));
 
     int64_t segment_count = 0;
@@ -136,6 +133,8 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
         front->segments = next;
         tables->factor_size += size;
         next += front->segment_count;
+        if (takes_small_kernel(tuning, front->pivots, front->rows))
+            tables->small_rows = (int32_t)greater(tables->small_rows, front->rows);
     }
     return share_loop(crew, tree->count, map_fronts, &builder);
 }

@@ -25,11 +25,23 @@ typedef struct {
     int32_t first_entry, end_entry;
 } Front;
 
+enum { MOST_SMALL_ROWS = 256 }; /* so that a place in a small front has 16 bits */
+
+/* For a whole front. With one panel there is no product worth packing. */
+static inline bool takes_small_kernel(const SDSTuning *tuning, int32_t pivots, int32_t rows)
+{
+    const int32_t most_rows = tuning->cpu_small_front_rows;
+    return rows <= most_rows ||
+           (pivots <= PANEL && rows <= lesser(4 * (int64_t)most_rows, MOST_SMALL_ROWS));
+}
+
 typedef struct {
     Front *fronts;
-    int64_t factor_size;   /* in vectors */
-    uint32_t *entry_place; /* beside the tree's entry_source: its place in L, modulo 2^32 values */
-    int32_t *position;     /* the inverse of the tree's order */
+    int64_t factor_size; /* in vectors */
+    int32_t small_rows;  /* of the largest small front */
+    uint16_t
+        *entry_place;  /* beside the tree's entry_source: its place in a small front, in values */
+    int32_t *position; /* the inverse of the tree's order */
     /* Beside the tree's children: a bit for each block of the parent that the child's border meets,
      * modulo 64. Most tiles of a front with many children need only a few of them. */
     uint64_t *blocks_met;
@@ -40,5 +52,5 @@ static inline uint64_t bit_of_block(int64_t block)
     return UINT64_C(1) << ((uint64_t)block % 64);
 }
 
-SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes, int32_t block_rows,
-                         Pool *pool, Tables *tables);
+SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
+                         const SDSTuning *tuning, Pool *pool, Tables *tables);

@@ -43,13 +43,11 @@ static void load_tile(const Factorizer *self, const Front *front, Tile tile)
     for (int64_t start = pivots.begin; start < pivots.end; start += PANEL)
         load_panel(self, front, tile.rows, start);
     if (on_diagonal(tile) && shifts_diagonal(self->job->perturbation))
-        shift_diagonal(self, front, pivots);
-}
-
-static int64_t first_row_of(const Front *child, int64_t segment)
-{
-    return segment < child->segment_count ? (int64_t)child->segments[segment].first
-                                          : child->rows - child->pivots;
+        for (int64_t k = pivots.begin; k < pivots.end; k++) {
+            const int64_t start = panel_start(k);
+            *panel_entry(panel_at(self->factor, front, start), panel_width(front->pivots, start), k,
+                         k - start) += pivot_shift(self, front->first_pivot + k);
+        }
 }
 
 static Contribution contribution_to(const Factorizer *self, int32_t child, Tile tile)
@@ -80,6 +78,32 @@ static int32_t next_child(const Factorizer *self, const Front *front, Tile tile,
     return c;
 }
 
+INLINE void add_to_panels(const Factorizer *self, const Front *front, Contribution child)
+{
+    const int32_t *relative = child.front->relative;
+    const int64_t end = lesser(child.columns.end, child.front->parent_pivots);
+    for (Range run = {child.columns.begin, end}; run.begin < end; run.begin = run.end) {
+        const int64_t start = panel_start(relative[run.begin]);
+        for (run.end = run.begin + 1; run.end < end && relative[run.end] < start + PANEL;)
+            run.end++;
+        while (child.segments.begin < child.segments.end &&
+               (int64_t)child.front->segments[child.segments.begin].sliver <
+                   sliver_of(start, LANES))
+            child.segments.begin++;
+        add_columns(&child, run,
+                    (Destination){panel_at(self->factor, front, start) - start,
+                                  panel_width(front->pivots, start), 0});
+    }
+}
+
+INLINE void add_to_update(const Front *front, Vector *update, Contribution child)
+{
+    const Range columns = {greater(child.columns.begin, child.front->parent_pivots),
+                           child.columns.end};
+    const int64_t origin = update_origin(front->pivots, 0, LANES) - front->pivots;
+    add_columns(&child, columns, (Destination){update + origin, LANES - front->pivots, LANES});
+}
+
 static void assemble_pivot_columns(const Factorizer *self, const Front *front, Tile tile)
 {
     for (int32_t c = 0; (c = next_child(self, front, tile, c)) < front->child_count; c++)
@@ -91,15 +115,22 @@ INLINE void eliminate_panel(const int width, Factorizer *self, const Front *fron
 {
     Vector *panel = panel_at(self->factor, front, start);
     Triangle triangle;
+    DiagonalBlock block;
+    UNROLLED
+    for (int j = 0; j < width; j++)
+        block.rows[j] = diagonal_entry(panel, width, start, j, 0);
     if (on_diagonal(tile))
-        factor_triangle(width, self, front, panel, start, &triangle);
+        factor_triangle(width, self, front, &block, panel, start, &triangle);
     else
         recall_triangle(width, self, front, panel, start, &triangle);
-    const Range slivers = slivers_of((Range){greater(tile.rows.begin, start), tile.rows.end});
+    const Range slivers =
+        slivers_of((Range){greater(tile.rows.begin, start + width), tile.rows.end});
     for (int64_t s = slivers.begin; s < slivers.end; s++) {
         Sliver sliver;
-        eliminate_sliver(width, &triangle, panel, start, s, &sliver);
+        eliminate_sliver(width, &triangle, panel + s * width, panel + s * width, &sliver, NULL);
     }
+    if (on_diagonal(tile))
+        clear_upper_lanes(width, panel, start);
 }
 
 /* Turns the tile's pivot columns into L. Off the diagonal, it reads the diagonal tile's. */
@@ -132,6 +163,7 @@ void sds_cpu_factor_large_front(Factorizer *self, int32_t f)
 {
     const Front *front = &self->fronts[f];
     const Tile tile = {{0, front->rows}, {0, front->rows}};
+    load_tile(self, front, tile);
     assemble_pivot_columns(self, front, tile);
     finish_pivot_columns(self, f, tile);
     finish_update(self, f, tile);

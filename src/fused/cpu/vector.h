@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "fused/cpu/layout.h"
 #include "runtime/cpu/variant.h"
 
 typedef real Vector __attribute__((vector_size(VECTOR_BYTES)));
@@ -17,6 +18,18 @@ INLINE void prefetch_ahead(const Vector *vectors, const int count, const int64_t
     UNROLLED
     for (int i = 0; i < count; i += 64 / VECTOR_BYTES)
         __builtin_prefetch((const char *)(vectors + i) + distance, 0, 2);
+}
+
+/* For a few vectors, at least one. It goes on as far as room_to_clear says. */
+INLINE void clear_vectors(Vector *vectors, int64_t count)
+{
+    const Vector *end = vectors + count;
+    do {
+        UNROLLED
+        for (int i = 0; i < CLEARED_VALUES / LANES; i++)
+            *vectors++ = (Vector){0};
+        __asm__(""); /* Or the compiler would call memset, which takes longer to start. */
+    } while (vectors < end);
 }
 
 INLINE Vector lane_numbers(void)
@@ -89,18 +102,33 @@ typedef struct {
     Words source, chosen, from_next;
 } Spread;
 
+enum { LANE_WORDS = 8 / LANES, NOT_CHOSEN = -64 };
+
+/* For each set of lanes, the word that each word of the result comes from, if `first` is 0. */
+#define SOURCE_OF(lanes, word)                                                                     \
+    ((lanes) >> (word) / LANE_WORDS & 1                                                            \
+         ? __builtin_popcount((lanes) % (1 << (word) / LANE_WORDS)) * LANE_WORDS +                 \
+               (word) % LANE_WORDS                                                                 \
+         : NOT_CHOSEN)
+#define SOURCES_1(m)                                                                               \
+    {                                                                                              \
+        SOURCE_OF(m, 0), SOURCE_OF(m, 1), SOURCE_OF(m, 2), SOURCE_OF(m, 3), SOURCE_OF(m, 4),       \
+            SOURCE_OF(m, 5), SOURCE_OF(m, 6), SOURCE_OF(m, 7)                                      \
+    }
+#define SOURCES_4(m) SOURCES_1(m), SOURCES_1((m) + 1), SOURCES_1((m) + 2), SOURCES_1((m) + 3)
+#define SOURCES_16(m) SOURCES_4(m), SOURCES_4((m) + 4), SOURCES_4((m) + 8), SOURCES_4((m) + 12)
+#define SOURCES_64(m)                                                                              \
+    SOURCES_16(m), SOURCES_16((m) + 16), SOURCES_16((m) + 32), SOURCES_16((m) + 48)
+static const int8_t word_sources[256][8] = {SOURCES_64(0), SOURCES_64(64), SOURCES_64(128),
+                                            SOURCES_64(192)};
+
 INLINE Spread make_spread(uint32_t lanes, int32_t first)
 {
-    const int32_t words_per_lane = 8 / LANES;
-    const Words word = {0, 1, 2, 3, 4, 5, 6, 7}, lane = word / words_per_lane;
-    const Words bit = 1 << lane;
-    Words rank = (int32_t)lanes & (bit - 1); /* counts the chosen lanes before each */
-    rank -= rank >> 1 & 0x55;
-    rank = (rank & 0x33) + (rank >> 2 & 0x33);
-    rank = (rank & 0x0f) + (rank >> 4);
-    return (Spread){.source = (rank + first) * words_per_lane + word % words_per_lane,
-                    .chosen = ((int32_t)lanes & bit) == bit,
-                    .from_next = lane < first};
+    const Words word = {0, 1, 2, 3, 4, 5, 6, 7};
+    const Words source = (Words)_mm256_cvtepi8_epi32(_mm_loadu_si64(word_sources[lanes]));
+    return (Spread){.source = source + first * LANE_WORDS,
+                    .chosen = source > NOT_CHOSEN,
+                    .from_next = word < first * LANE_WORDS};
 }
 
 INLINE Vector spread_rows(const Spread *spread, const Vector *one, const Vector *next)

@@ -74,6 +74,26 @@ static SDSStatus dot(const Executor *on, const void *u, const void *v, const voi
     return SDS_OK;
 }
 
+INLINE void add_times_zero(int32_t row, int count, const real *b, Doubles *sum)
+{
+    *sum += 0 * load_reals(b + row, count);
+}
+
+/* Zero, or NaN if a value is not finite. */
+static double sum_times_zero(const void *arguments, RowRange range)
+{
+    const SDSVectors *v = arguments;
+    Doubles sum = {0};
+    for (int64_t k = 0; k < v->count; k++)
+        FOR_VECTORS(range.first, range.end, add_times_zero, (const real *)v->b + k * v->ldb, &sum);
+    return total_of(sum);
+}
+
+static bool is_finite(const Executor *on, const SDSVectors *v)
+{
+    return sds_run_ranges(on, on->n, v->count * on->n / WIDTH, sum_times_zero, v) == 0;
+}
+
 const MatrixOperations IN_VARIANT(sds_cpu_matrix) = {
     .arrange_rows = sds_cpu_slice_rows,
     .fill_slices = sds_cpu_fill_slices,
@@ -83,4 +103,5 @@ const MatrixOperations IN_VARIANT(sds_cpu_matrix) = {
     .multiply = multiply,
     .dot = dot,
     .axpy = axpy,
+    .is_finite = is_finite,
 };

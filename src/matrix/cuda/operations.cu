@@ -17,9 +17,8 @@ static void arrange_rows(const Executor *on, Pool *, Rows *rows)
 template <typename Real>
 static constexpr MatrixOperations operations_for() noexcept
 {
-    return {arrange_rows,    nullptr,           sum_duplicates<Real>,
-            reserve_scaling, equilibrate<Real>, multiply<Real>,
-            dot<Real>,       axpy<Real>};
+    return {arrange_rows,   nullptr,   sum_duplicates<Real>, reserve_scaling, equilibrate<Real>,
+            multiply<Real>, dot<Real>, axpy<Real>,           nullptr};
 }
 
 const MatrixOperations sds_cuda_matrix_float64 = operations_for<double>();

@@ -14,4 +14,7 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
+/* Makes the compiler hold a pointer as it is, where it would work it out again in an inner loop. */
+#define KEEP_IN_REGISTER(pointer) __asm__("" : "+r"(pointer))
+
 typedef REAL real;

@@ -3,23 +3,29 @@
 
 #include "fused/cpu/kernel.h"
 
-enum { LEAST_BLOCK_ROWS = 32 }; /* that a worker has room for */
-
 typedef struct {
     SolveJob job; /* of at most the pass's `columns` */
     const CpuPass *cpu;
     void *factor;
-    void *unknowns;       /* n for each right-hand side, in elimination order */
-    void *arena;          /* of the plan's size, for each right-hand side */
-    void *stacks;         /* the same, for each worker */
-    void *blocks;         /* for each worker, the rows that it has in hand */
-    int64_t block_values; /* in each of those */
+    void *unknowns;     /* n rows, in elimination order */
+    void *arena;        /* as many rows as the plan has values */
+    void *stacks;       /* the same, for each worker */
+    void *blocks;       /* for each worker, the rows that it has in hand */
+    int64_t block_rows; /* in each of those */
 } SolveArguments;
 
 /* Otherwise only the last stage runs, and it writes NaN. */
 static inline bool can_solve(const SolveJob *job)
 {
     return job->record->outcome.info == 0 && !job->record->solve_stalled;
+}
+
+/* The right-hand sides of a run lie side by side, in rows of one of three lengths. */
+enum { SHORT_ROW = 4, LONG_ROW = 8 };
+
+static inline int32_t row_values_for(int64_t columns)
+{
+    return columns > SHORT_ROW ? LONG_ROW : columns > 1 ? SHORT_ROW : 1;
 }
 
 /* plan.c */

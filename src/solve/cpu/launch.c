@@ -3,7 +3,9 @@
 #include "solve/cpu/kernel.h"
 #include "solve/cpu/packed.h"
 
-CPU_VARIANTS(CpuKernel, kernels, sds_cpu_solve_kernel);
+CPU_VARIANTS(CpuKernel, single, sds_cpu_solve_kernel_1);
+CPU_VARIANTS(CpuKernel, short_rows, sds_cpu_solve_kernel_4);
+CPU_VARIANTS(CpuKernel, long_rows, sds_cpu_solve_kernel_8);
 CPU_VARIANTS(const PackedKernels, packed_kernels, sds_cpu_packed);
 
 typedef struct {
@@ -11,15 +13,14 @@ typedef struct {
     SolveArguments arguments; /* the arrays that are this pass's alone */
 } State;
 
-/* The most rows that a task has in hand, in whole cache lines. */
+/* The most rows that a task has in hand. */
 static int64_t largest_block(const Pass *pass)
 {
-    int64_t rows = greater(pass->rules.block_rows, LEAST_BLOCK_ROWS);
+    int64_t rows = pass->rules.block_rows;
     for (int32_t front = 0; front < pass->tree->count; front++)
         if (pass->plan.fronts[front].chain != NO_CHAIN)
             rows = greater(rows, front_rows(pass->tree, front));
-    const int64_t line = 64 / (int64_t)real_bytes(pass->on->value_type);
-    return slivers_in(rows, line) * line;
+    return room_to_clear(rows);
 }
 
 static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memory)
@@ -27,13 +28,13 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
     (void)host;
     State *state = memory;
     SolveArguments *own = &state->arguments;
-    const int64_t columns = pass->columns;
+    const int64_t columns = row_values_for(pass->columns);
     const size_t bytes = real_bytes(pass->on->value_type);
     own->cpu = (const CpuPass *)pass;
     own->arena = sds_pool_array(pool, pass->plan.arena_size * columns, bytes);
     own->stacks = sds_pool_array(pool, pass->plan.stack_size * columns * pass->workers, bytes);
-    own->block_values = largest_block(pass);
-    own->blocks = sds_pool_array(pool, own->block_values * pass->workers, bytes);
+    own->block_rows = largest_block(pass);
+    own->blocks = sds_pool_array(pool, own->block_rows * columns * pass->workers, bytes);
     return sds_cpu_schedule_open(&state->schedule, pass, pool);
 }
 
@@ -51,6 +52,15 @@ void sds_cpu_pack(Factor *factor)
         VARIANT_FOR(packed_kernels, factor->on)->pack(fused);
 }
 
+static CpuKernel *kernel_for(const Executor *on, int64_t columns)
+{
+    const int32_t values = row_values_for(columns);
+    return VARIANT_FOR(values == LONG_ROW    ? long_rows
+                       : values == SHORT_ROW ? short_rows
+                                             : single,
+                       on);
+}
+
 SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
 {
     const FusedFactor *fused = (const FusedFactor *)factor;
@@ -60,13 +70,13 @@ SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
         VARIANT_FOR(packed_kernels, on)->solve(fused, job);
         return SDS_OK;
     }
-    CpuKernel *kernel = VARIANT_FOR(kernels, on);
     SolveArguments arguments = state->arguments;
     const int32_t columns = arguments.cpu->pass.columns;
     arguments.factor = fused->lower;
     arguments.unknowns = fused->work->scratch;
     for (int64_t first = 0; first < job->count; first += columns) {
         arguments.job = some_columns(on, job, first, columns);
+        CpuKernel *kernel = kernel_for(on, arguments.job.count);
         for (Stage stage = STAGE_READ_B; stage <= STAGE_WRITE_X; stage++)
             if ((stage == STAGE_WRITE_X || can_solve(job)) &&
                 !sds_cpu_run(&state->schedule, stage, trace_of_sweeps(fused->work), kernel,

@@ -46,7 +46,10 @@ SDSStatus sds_cpu_plan_sweeps(Pass *pass)
                               .cost = front_cost,
                               .update_size = update_size};
     SDS_TRY(sds_cpu_plan_pass(pass, sweep_work));
-    pass->columns = columns_at_once(pass, tuning->solve_columns);
-    pass->scratch_values = (int64_t)pass->tree->n * pass->columns;
+    const int32_t room = columns_at_once(pass, LONG_ROW);
+    pass->columns = (int32_t)lesser(tuning->solve_columns, room == LONG_ROW    ? LONG_ROW
+                                                           : room >= SHORT_ROW ? SHORT_ROW
+                                                                               : 1);
+    pass->scratch_values = (int64_t)pass->tree->n * row_values_for(pass->columns);
     return SDS_OK;
 }

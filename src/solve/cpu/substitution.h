@@ -5,11 +5,11 @@
 #pragma once
 
 #include "fused/cpu/front.h"
+#include "solve/cpu/kernel.h"
 
-/* What a task works on: some rows of a front, for one right-hand side. */
+/* What a task works on: some rows of a front. */
 typedef struct {
     const Front *front;
-    Vector *factor;
     const real *pivots;
     real *unknowns;
     Range slivers;
@@ -29,11 +29,17 @@ INLINE Range slivers_below(const Rows *rows, int64_t start, int64_t width)
                    rows->slivers.end};
 }
 
+/* Going backward these come first, so the division by D goes with them. */
+INLINE bool has_last_rows(const Rows *rows)
+{
+    return rows->slivers.end * LANES >= rows->front->rows;
+}
+
 /* Solves for the panel's unknowns if its pivots are in hand, and subtracts their columns from the
  * block. The results go to `result`, which starts at the first sliver below the diagonal block. */
-INLINE void forward_panel(const int width, const Rows *rows, int64_t start, Vector *result)
+INLINE void forward_one(const int width, const Rows *rows, Vector *panel, int64_t start,
+                        Vector *result)
 {
-    Vector *panel = panel_at(rows->factor, rows->front, start);
     real y[PANEL];
     UNROLLED
     for (int j = 0; j < width; j++)
@@ -60,9 +66,8 @@ INLINE void forward_panel(const int width, const Rows *rows, int64_t start, Vect
 
 /* Subtracts the block's rows, times the panel's transpose, from the panel's unknowns, and solves
  * for those if its pivots are in hand. Rows that are not yet solved must be zero in the block. */
-INLINE void backward_panel(const int width, const Rows *rows, int64_t start)
+INLINE void backward_one(const int width, const Rows *rows, Vector *panel, int64_t start)
 {
-    Vector *panel = panel_at(rows->factor, rows->front, start);
     Vector sum[PANEL] = {0};
     const Range slivers = slivers_below(rows, start, width);
     for (int64_t s = slivers.end - 1; s >= slivers.begin; s--) {
@@ -75,7 +80,7 @@ INLINE void backward_panel(const int width, const Rows *rows, int64_t start)
     UNROLLED
     for (int k = 0; k < width; k++)
         x[k] = rows->unknowns[start + k];
-    if (rows->slivers.end * LANES >= rows->front->rows) { /* The last rows come first. */
+    if (has_last_rows(rows)) {
         UNROLLED
         for (int k = 0; k < width; k++)
             COUNTED(x[k] /= rows->pivots[start + k]);
