@@ -243,3 +243,42 @@ BACKEND_TEST(numerics, refinement_reaches_its_tolerance_from_a_shifted_factor)
 {
     check_each_case(backend, check_tolerance, &(Random){7});
 }
+
+/* Each block is d [1 1/2; 1/2 1], with x = (1, -1). The kernels treat pivots near the ends of the
+ * range apart from the rest, and the GPU makes its own reciprocals of those. */
+BACKEND_TEST(numerics, pivots_of_any_size_are_accurate)
+{
+    enum { BLOCKS = 16 };
+    static const int exponents[2][BLOCKS] = {
+        {-1020, -1002, -1001, -1000, -999, -500, -1, 0, 1, 500, 999, 1000, 1001, 1021, 1022, 1023},
+        {-124, -122, -121, -120, -119, -60, -1, 0, 1, 60, 119, 120, 121, 125, 126, 127}};
+    Random random = {7};
+    for (int32_t turn = 0; turn < 12; turn++) {
+        const SDSTuning tuning = tuning_for(turn < 4 ? DEFAULT_TASKS : ALL_SPLIT);
+        Setup setup = setup_in_turn(backend, turn, &tuning);
+        const bool single = setup.value_type == SDS_FLOAT32;
+        TestMatrix matrix = matrix_diagonal(2 * BLOCKS);
+        double b[2 * BLOCKS];
+        for (int32_t k = 0; k < 2 * BLOCKS; k += 2) {
+            const double digits = 1.5 + 0.49 * random_values(1, &random)[0];
+            const double sign = setup.structure == SDS_SPD || k % 4 == turn / 8 * 2 ? 1 : -1;
+            const double d =
+                sign * ldexp(single ? (float)digits : digits, exponents[single][k / 2]);
+            matrix.values[k] = matrix.values[k + 1] = d;
+            matrix_add(&matrix, k + 1, k, d / 2);
+            b[k] = d / 2;
+            b[k + 1] = -d / 2;
+        }
+        Fixture fixture = fixture_analyze(&matrix, setup);
+        fixture_factorize(&fixture);
+        SDSInertia inertia = {.size = sizeof inertia};
+        ASSERT_OK(sds_get_inertia(fixture.solver, &inertia));
+        cr_assert_eq(inertia.negative, setup.structure == SDS_SPD ? 0 : BLOCKS);
+        const double *x = fixture_solve(&fixture, b, 1);
+        for (int32_t k = 0; k < 2 * BLOCKS; k++)
+            cr_assert_float_eq(x[k], k % 2 ? -1 : 1, 8 * (single ? FLT_EPSILON : DBL_EPSILON),
+                               "turn %d: a pivot near 2^%d gives %.17g", turn,
+                               exponents[single][k / 2], x[k]);
+        fixture_destroy(&fixture);
+    }
+}

@@ -12,7 +12,7 @@
 template <typename real, int TILE>
 using PanelBuffer = real[PANEL][TILE + 4];
 
-constexpr int FRAGMENTS = PANEL / 8, FRAGMENT_VALUES = 4;
+constexpr int FRAGMENTS = PANEL / FRAGMENT_COLUMNS, FRAGMENT_VALUES = 4;
 
 template <typename real, int TILE>
 struct Accumulator {
@@ -44,35 +44,52 @@ DEVICE void for_each_value(Accumulator<real, TILE> &tile, Visitor visit)
     }
 }
 
-/* tile -= left * right', over the buffers' first `depth` columns. */
+/* Those with a column of the warp's strip from `begin` up to `end`. */
+struct Fragments {
+    int begin, end;
+
+    __device__ bool has(int f) const
+    {
+        return FRAGMENT_COLUMNS * (f + 1) > begin && FRAGMENT_COLUMNS * f < end;
+    }
+};
+
+/* tile -= left * right', over the buffers' first `depth` columns, in some fragments. */
 template <typename real, int TILE>
 DEVICE void subtract_product(Accumulator<real, TILE> &tile, const PanelBuffer<real, TILE> &left,
-                             const PanelBuffer<real, TILE> &right, int depth)
+                             const PanelBuffer<real, TILE> &right, int depth, Fragments fragments)
 {
     const int strip = warp_strip<TILE>() * PANEL;
     for (int k = 0; k < depth; k++)
         for_each_value(tile, [&](real &value, int row, int column) {
-            value = fma(-left[k][row], right[k][strip + column], value);
+            if (fragments.has(column / FRAGMENT_COLUMNS))
+                value = fma(-left[k][row], right[k][strip + column], value);
         });
 }
 
 #if SDS_HAS_FP64_MMA
+/* All the fragments go together if they can, so that their latencies overlap. */
 template <int TILE>
 DEVICE void subtract_product(Accumulator<double, TILE> &tile, const PanelBuffer<double, TILE> &left,
-                             const PanelBuffer<double, TILE> &right, int depth)
+                             const PanelBuffer<double, TILE> &right, int depth, Fragments fragments)
 {
-    const int row = warp_first_row<TILE>() + lane_index() / 4;
+    const int row = warp_first_row<TILE>() + lane_index() / 4, offset = lane_index() % 4;
     const int column = warp_strip<TILE>() * PANEL + lane_index() / 4;
-    for (int first = 0; first < depth; first += 8) {
+    const auto step = [&](int f, int k, bool inside) {
+        const double a[2] = {inside ? -left[k][row] : 0, inside ? -left[k][row + 8] : 0};
+        multiply_16x8x4(tile.value[f], a, inside ? right[k][column + FRAGMENT_COLUMNS * f] : 0);
+    };
+    const int together = fragments.has(0) && fragments.has(FRAGMENTS - 1) ? depth / 8 * 8 : 0;
+    for (int first = 0; first < together; first += 8) {
 #pragma unroll
-        for (int step = 0; step < 8; step += 4) {
-            const int k = first + step + lane_index() % 4;
-            const bool inside = k < depth;
-            const double a[2] = {inside ? -left[k][row] : 0, inside ? -left[k][row + 8] : 0};
+        for (int i = 0; i < 2 * FRAGMENTS; i++)
+            step(i % FRAGMENTS, first + i / FRAGMENTS * 4 + offset, true);
+    }
 #pragma unroll
-            for (int f = 0; f < FRAGMENTS; f++)
-                multiply_16x8x4(tile.value[f], a, inside ? right[k][column + 8 * f] : 0);
-        }
+    for (int f = 0; f < FRAGMENTS; f++) {
+#pragma unroll 1
+        for (int first = together; first < depth && fragments.has(f); first += 4)
+            step(f, first + offset, first + offset < depth);
     }
 }
 #endif

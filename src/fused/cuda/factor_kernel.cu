@@ -13,7 +13,7 @@ struct FactorSpace {
         TileSpace<real, TILE> tile;
     };
     FactorTask task;
-    uint32_t ticket, next_chain;
+    uint32_t ticket, next_chain, negative;
 };
 static_assert(sizeof(FactorSpace<double, LARGE_TILE>) <= MAX_SHARED_BYTES);
 
@@ -25,7 +25,10 @@ __global__ void __launch_bounds__(TILE_THREADS(TILE), RESIDENT_THREADS / TILE_TH
     factorize(const FactorArguments arguments)
 {
     FactorSpace<real, TILE> &space = shared_memory<FactorSpace<real, TILE>>();
-    Factorizer<real> self = start_factorizer<real>(arguments, join_schedule(arguments.schedule));
+    const Factorizer<real> self =
+        start_factorizer<real>(arguments, join_schedule(arguments.schedule), &space.negative);
+    if (thread_index() == 0)
+        space.negative = 0;
     const FactorTables &tables = arguments.tables;
     const uint32_t task_count = tables.task_count;
     const auto fetch = [&](uint32_t ticket) {
@@ -41,7 +44,8 @@ __global__ void __launch_bounds__(TILE_THREADS(TILE), RESIDENT_THREADS / TILE_TH
                 factor_chain(self, space.warps[warp_index()], task.first + chain);
             });
     }
-    add_to_tally(self);
+    if (thread_index() == 0 && space.negative > 0)
+        atomicAdd(&arguments.tally->negative, space.negative);
     const Exit exit = leave_schedule(self.worker, space.ticket);
     if (exit == Exit::LAST_AFTER_STALL && thread_index() == 0)
         arguments.tally->stalled = 1;

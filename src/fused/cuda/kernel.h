@@ -20,7 +20,7 @@ typedef struct {
     int32_t n;
     bool must_be_positive;
     void *factor, *arena;
-    uint8_t *replaced; /* for each pivot; written only under a pivot_epsilon */
+    uint8_t *replaced; /* for each pivot; written only under a shift or a pivot_epsilon */
     PivotTally *tally;
 } FactorArguments;
 

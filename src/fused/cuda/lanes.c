@@ -11,52 +11,70 @@ typedef struct {
 /* The values of a tile that a thread holds. */
 enum { THREAD_VALUES = WARP_ROWS * PANEL / WARP };
 
-/* The columns that a lane keeps of a front or a diagonal block with this many. */
-static int64_t register_width(int32_t columns)
+/* factor_front. A pivot takes a reciprocal, a multiplier and the other live columns. */
+static void count_warp_front(const Shape *shape, int32_t front, int64_t entries, SDSLanes *lanes)
 {
-    return columns <= WARP / 2 ? WARP / 2 : WARP;
+    const FrontTree *tree = shape->tree;
+    for (int32_t j = 0; j < shape->pivots; j++)
+        lanes->operations += (double)(1 + rounded_up(shape->rows - j, COLUMN_GROUP));
+    lanes->gathers += (double)(blocks_of((int32_t)entries, ENTRY_WINDOW) *
+                               rounded_up(shape->pivots, COLUMN_GROUP));
+    for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++) {
+        const int32_t last_row = tree->relative[tree->border_start[tree->children[c] + 1] - 1];
+        lanes->gathers += (double)rounded_up(last_row + 1, CHILD_COLUMNS);
+    }
 }
 
-/* eliminate_column (a reciprocal, a multiplier and the other columns), then record_pivot. */
-static int64_t elimination(int32_t pivots, int32_t columns)
+/* needed_fragments, for the warp that starts at this row and column of the front. */
+static int64_t fragments(const Shape *shape, int32_t row, int32_t column, int32_t first_column)
 {
-    return pivots * (register_width(columns) + 1) + 1;
-}
-
-/* factor_front. */
-static void count_warp_front(const Shape *shape, int32_t front, SDSLanes *lanes)
-{
-    const int32_t children = shape->tree->child_start[front + 1] - shape->tree->child_start[front];
-    lanes->operations += (double)elimination(shape->pivots, shape->rows);
-    lanes->gathers += (double)(children * register_width(shape->rows) + shape->pivots);
-}
-
-/* warp_is_needed, for the warp that starts at this row and column of the front. */
-static bool is_needed(const Shape *shape, int32_t row, int32_t column, int32_t first_column)
-{
-    const Extent columns = extent_from((Extent){column, column + PANEL}, first_column);
-    return row < shape->rows &&
-           extent_length(extent_before(extent_before(columns, row + WARP_ROWS), shape->rows)) > 0;
+    const Extent strip = extent_from((Extent){column, column + PANEL}, first_column);
+    const Extent live = extent_before(extent_before(strip, row + WARP_ROWS), shape->rows);
+    return row < shape->rows && extent_length(live) > 0
+               ? blocks_of(live.end, FRAGMENT_COLUMNS) - live.begin / FRAGMENT_COLUMNS
+               : 0;
 }
 
 /* subtract_product, for one panel. */
 static int64_t product(const Shape *shape, Submatrix sub, int32_t first, int32_t width)
 {
-    int64_t warps = 0;
+    int64_t count = 0;
     for (int32_t row = sub.rows.begin; row < sub.rows.end; row += WARP_ROWS)
         for (int32_t column = sub.columns.begin; column < sub.columns.end; column += PANEL)
-            warps += is_needed(shape, row, column, first + width);
-    return warps * THREAD_VALUES * rounded_up(width, shape->depth_step);
+            count += fragments(shape, row, column, first + width);
+    return count * WARP_ROWS * FRAGMENT_COLUMNS / WARP * rounded_up(width, shape->depth_step);
 }
 
-/* substitute_row: triangles of 8 columns, and the squares between them. */
-static int64_t substitution(int32_t width)
+/* subtract_earlier, for every group. */
+static int64_t between_groups(int32_t width, int32_t group)
 {
-    const int64_t edge = 8, groups = blocks_of(width, (int32_t)edge);
-    return groups * edge * (edge + 1) / 2 + groups * (groups - 1) / 2 * edge * edge;
+    const int64_t groups = blocks_of(width, group);
+    return groups * (groups - 1) / 2 * group * group;
 }
 
-/* factor_tile. load_panel multiplies a tile's worth of rows by D. */
+/* factor_diagonal_block. */
+static int64_t diagonal_block(int32_t width)
+{
+    int64_t count = between_groups(width, COLUMN_GROUP);
+    for (int32_t j = 0; j < width; j++)
+        count += 1 + COLUMN_GROUP - j % COLUMN_GROUP;
+    return count;
+}
+
+/* substitute_row. */
+static int64_t substitution(int32_t width, int32_t group)
+{
+    return between_groups(width, group) + rounded_up(width, group) * (group + 1) / 2;
+}
+
+/* load_panel multiplies by D, and for the tile's own panel takes the reciprocals. */
+static int64_t loading(const Shape *shape, int32_t width, bool own)
+{
+    const int32_t columns = PANEL_LOADS * TILE_THREADS(shape->tile) / shape->tile;
+    return rounded_up(width, columns) * shape->tile / WARP + own;
+}
+
+/* factor_tile. */
 static int64_t tile(const Shape *shape, Submatrix sub)
 {
     int64_t count = 0;
@@ -64,8 +82,11 @@ static int64_t tile(const Shape *shape, Submatrix sub)
         const int32_t width = width_at(shape->pivots, first);
         const bool own = first >= sub.columns.begin;
         const int32_t rows_below = extent_length(extent_from(sub.rows, first + PANEL));
-        count += own && first >= sub.rows.begin ? elimination(width, width) : shape->tile;
-        count += own ? 1 + blocks_of(rows_below, WARP) * substitution(width) : 0;
+        count +=
+            own && first >= sub.rows.begin ? diagonal_block(width) : loading(shape, width, own);
+        count +=
+            own ? blocks_of(rows_below, WARP) * substitution(width, SUBSTITUTION_GROUP(shape->tile))
+                : 0;
         count += product(shape, sub, first, width);
     }
     return count;
@@ -77,7 +98,7 @@ static int64_t assembly(const Shape *shape, Submatrix sub, int32_t child)
     int64_t warps = 0;
     for (int32_t row = sub.rows.begin; row < sub.rows.end; row += WARP_ROWS)
         for (int32_t column = sub.columns.begin; column < sub.columns.end; column += PANEL)
-            warps += is_needed(shape, row, column, 0) &&
+            warps += fragments(shape, row, column, 0) > 0 &&
                      sds_rows_landing(shape->tree, child, (Extent){row, row + WARP_ROWS}) > 0 &&
                      sds_rows_landing(shape->tree, child, (Extent){column, column + PANEL}) > 0;
     return warps * THREAD_VALUES;
@@ -90,11 +111,11 @@ void sds_cuda_count_factorization(const Trace *trace, Stage stage, Submatrix sub
     const bool uses_mma =
         trace->on->value_type == SDS_FLOAT64 && trace->on->device->compute_capability >= 80;
     const Shape shape = {tree, front_pivots(tree, sub.front), front_rows(tree, sub.front),
-                         trace->block_rows, uses_mma ? 8 : 1};
+                         trace->block_rows, uses_mma ? 4 : 1};
     const int64_t entries = sds_submatrix_entries(tree, sub);
     lanes->gathered += (double)(entries + sds_submatrix_updates(tree, sub));
     if (trace->plan->fronts[sub.front].chain != NO_CHAIN) {
-        count_warp_front(&shape, sub.front, lanes);
+        count_warp_front(&shape, sub.front, entries, lanes);
         return;
     }
     lanes->operations += (double)tile(&shape, sub);

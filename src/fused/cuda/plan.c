@@ -2,6 +2,7 @@
 #include "fused/cuda/plan.h"
 
 #include "fused/cuda/wide/wide.h"
+#include "tuning/tuning.h"
 
 static bool fits_warp(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
@@ -67,6 +68,17 @@ static SDSStatus upload_tables(CudaFactorization *self)
     return status;
 }
 
+/* Four warps keep a few FP64 units busy. More would only take them from the critical path. */
+static int32_t useful_blocks(const Executor *on, int32_t occupancy)
+{
+    enum { BUSY_THREADS = 4 * WARP };
+    const int32_t threads = on->tuning->factor_workgroup;
+    const bool is_bound =
+        on->value_type == SDS_FLOAT64 && sds_device_class(on->device) == CLASS_GPU_1536;
+    return is_bound && threads < BUSY_THREADS ? (int32_t)lesser(occupancy, BUSY_THREADS / threads)
+                                              : occupancy;
+}
+
 SDSStatus sds_cuda_plan_factorization(Pass *pass)
 {
     const Executor *on = pass->on;
@@ -82,7 +94,7 @@ SDSStatus sds_cuda_plan_factorization(Pass *pass)
                     .update_size = packed_size};
     int32_t occupancy = 0;
     SDS_TRY(sds_cuda_factor_occupancy(on->value_type, pass->rules.block_rows, &occupancy));
-    const int32_t resident = resident_grid(on, occupancy);
+    const int32_t resident = resident_grid(on, useful_blocks(on, occupancy));
     SDS_TRY(lay_out_factor((CudaFactorization *)pass));
     SDS_TRY(sds_wide_choose(pass));
     SDS_TRY(sds_cuda_plan_pass(pass, resident, threads));

@@ -1,38 +1,29 @@
-/* From each thread's counts to the factorization's record. */
+/* From the tally to the factorization's record. */
 #pragma once
 
-#include "fused/cuda/elimination.cuh"
-
-template <typename real>
-DEVICE void add_to_tally(Factorizer<real> &self)
-{
-    const uint32_t negative = warp_sum(self.negative), replaced = warp_sum(self.replaced);
-    if (lane_index() == 0 && negative > 0)
-        atomicAdd(&self.arguments.tally->negative, negative);
-    if (lane_index() == 0 && replaced > 0)
-        atomicAdd(&self.arguments.tally->replaced, replaced);
-}
+#include "fused/cuda/pivots.cuh"
 
 /* After a failure only the pivots before it count, so one block counts those again. */
 template <typename real>
-DEVICE void recount(Factorizer<real> &self, int good)
+DEVICE void recount(const Factorizer<real> &self, int good)
 {
     const FactorArguments &arguments = self.arguments;
     __syncthreads();
     if (thread_index() == 0)
         arguments.tally->negative = arguments.tally->replaced = 0;
     __syncthreads();
-    self.negative = self.replaced = 0;
+    uint32_t negative = 0, replaced = 0;
     for (int64_t i = thread_index(); i < good; i += blockDim.x) {
-        self.negative += static_cast<const real *>(arguments.job.pivots)[i] < 0;
-        self.replaced += self.pivot_epsilon > 0 && arguments.replaced[i];
+        negative += static_cast<const real *>(arguments.job.pivots)[i] < 0;
+        replaced += self.perturbs && arguments.replaced[i];
     }
-    add_to_tally(self);
+    atomicAdd(&arguments.tally->negative, negative);
+    atomicAdd(&arguments.tally->replaced, replaced);
 }
 
 /* One block writes the record once all other work is done, and clears the tally for next time. */
 template <typename real>
-DEVICE void write_record(Factorizer<real> &self)
+DEVICE void write_record(const Factorizer<real> &self)
 {
     const FactorArguments &arguments = self.arguments;
     PivotTally &tally = *arguments.tally;

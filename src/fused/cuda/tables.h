@@ -10,12 +10,24 @@
 enum {
     SMALL_TILE = PANEL,
     LARGE_TILE = 2 * PANEL,
-    WARP_ROWS = 16,  /* of a tile, that one warp holds for the columns of one panel */
-    WARP_STACK = 512 /* values; with their other buffers, eight warps fill 48 KB */
+    WARP_ROWS = 16,       /* of a tile, that one warp holds for the columns of one panel */
+    FRAGMENT_COLUMNS = 8, /* of those rows, that one instruction of the tensor cores updates */
+    WARP_STACK = 512      /* values; with their other buffers, eight warps fill 48 KB */
+};
+
+/* How much is done at a time. */
+enum {
+    ENTRY_WINDOW = 5 * WARP, /* the matrix's entries, so that several fronts share one latency */
+    COLUMN_GROUP = 4,        /* columns that are eliminated or skipped */
+    CHILD_COLUMNS = 16,      /* a lane's loads from a child; its registers hold no more */
+    PANEL_LOADS = 8          /* a thread's loads from each of a tile's two operands */
 };
 
 /* A block has as many warps as cover its tile. */
 #define TILE_THREADS(tile) ((tile) / WARP_ROWS * ((tile) / PANEL) * WARP)
+
+/* The same as COLUMN_GROUP, below a diagonal block. More save time, and fewer save arithmetic. */
+#define SUBSTITUTION_GROUP(tile) ((tile) / 8)
 
 #define TABLE_ROW struct __attribute__((aligned(16)))
 

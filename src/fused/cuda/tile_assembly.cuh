@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fused/cuda/accumulator.cuh"
-#include "fused/cuda/elimination.cuh"
+#include "fused/cuda/pivots.cuh"
 
 constexpr int PIECE_BATCH = TILE_THREADS(SMALL_TILE); /* one for each thread to fetch */
 
@@ -11,9 +11,7 @@ struct alignas(16) TileSpace {
     PanelBuffer<real, TILE> left;  /* L, in the tile's rows */
     PanelBuffer<real, TILE> right; /* L D, in the rows that match the tile's columns */
     real reciprocal[PANEL];        /* of D */
-    Broadcast<real> broadcast;
     TilePiece pieces[PIECE_BATCH];
-    real parked[FRAGMENTS * FRAGMENT_VALUES][WARP]; /* the eliminating warp's part of the tile */
 };
 
 /* Whether this warp holds any of the front's lower triangle, from column `first_column` on. */
@@ -24,6 +22,15 @@ DEVICE bool warp_is_needed(const FactorTask &task, int first_column)
     const int column = task.column * TILE + warp_strip<TILE>() * PANEL;
     return row < task.rows && max(column, first_column) < min(row + WARP_ROWS, task.rows) &&
            first_column < column + PANEL;
+}
+
+/* Which of the warp's fragments do, if it is needed. */
+template <int TILE>
+DEVICE Fragments needed_fragments(const FactorTask &task, int first_column)
+{
+    const int row = task.row * TILE + warp_first_row<TILE>();
+    const int column = task.column * TILE + warp_strip<TILE>() * PANEL;
+    return {first_column - column, min(row + WARP_ROWS, task.rows) - column};
 }
 
 /* Starts the tile from the matrix's entries, scattered through the two panel buffers. */

@@ -7,8 +7,7 @@
  * A front of at most TILE rows is the case of one tile, and waits for nothing but its children. */
 #pragma once
 
-#include "fused/cuda/panel.cuh"
-#include "fused/cuda/tile_assembly.cuh"
+#include "fused/cuda/tile_panels.cuh"
 
 /* When a panel moves between global and shared memory, a thread takes one row of these columns. */
 template <int TILE>
@@ -37,20 +36,24 @@ DEVICE void load_panel(TileSpace<real, TILE> &space, const FactorTask &task,
               right_row = task.column * TILE + moved_row<TILE>();
     const int lane = lane_index();
     const real pivot = lane < panel.width ? panel.at(panel.first + lane, lane) : 1;
-    real left[COLUMNS_PER_THREAD<TILE>], right[COLUMNS_PER_THREAD<TILE>];
+#pragma unroll 1
+    for (int first = 0; first < COLUMNS_PER_THREAD<TILE> && first * COLUMN_STEP<TILE> < panel.width;
+         first += PANEL_LOADS) {
+        real left[PANEL_LOADS], right[PANEL_LOADS];
 #pragma unroll
-    for (int i = 0; i < COLUMNS_PER_THREAD<TILE>; i++) {
-        const int column = moved_column<TILE>(i);
-        right[i] = panel.holds(right_row, column) ? panel.at(right_row, column) : 0;
-        left[i] = !OWN && panel.holds(left_row, column) ? panel.at(left_row, column) : 0;
-    }
+        for (int i = 0; i < PANEL_LOADS; i++) {
+            const int column = moved_column<TILE>(first + i);
+            right[i] = panel.holds(right_row, column) ? panel.at(right_row, column) : 0;
+            left[i] = !OWN && panel.holds(left_row, column) ? panel.at(left_row, column) : 0;
+        }
 #pragma unroll
-    for (int i = 0; i < COLUMNS_PER_THREAD<TILE>; i++) {
-        const int column = moved_column<TILE>(i);
-        space.right[column][moved_row<TILE>()] =
-            COUNTED(right[i] * __shfl_sync(ALL_LANES, pivot, column));
-        if (!OWN)
-            space.left[column][moved_row<TILE>()] = left[i];
+        for (int i = 0; i < PANEL_LOADS; i++) {
+            const int column = moved_column<TILE>(first + i);
+            space.right[column][moved_row<TILE>()] =
+                COUNTED(right[i] * __shfl_sync(ALL_LANES, pivot, column));
+            if (!OWN)
+                space.left[column][moved_row<TILE>()] = left[i];
+        }
     }
     if (OWN && warp_index() == 0)
         space.reciprocal[lane] = COUNTED(1 / pivot);
@@ -69,69 +72,9 @@ DEVICE void store_panel(const TileSpace<real, TILE> &space, const FactorTask &ta
     }
 }
 
-/* One warp factors the panel's diagonal block in `left`, and fills the same rows of `right`. */
-template <int WIDTH, typename real, int TILE>
-DEVICE void factor_diagonal_block(Factorizer<real> &self, TileSpace<real, TILE> &space,
-                                  const FactorTask &task, const Panel<real> &panel)
-{
-    const int mine = panel.first % TILE + lane_index(),
-              first_pivot = task.first_pivot + panel.first;
-    LanePivot<real> pivot =
-        prepare_pivot(self, first_pivot + lane_index(), lane_index() < panel.width);
-    real row[WIDTH];
-#pragma unroll
-    for (int c = 0; c < WIDTH; c++)
-        row[c] = space.left[c][mine];
-    for (int j = 0; j < panel.width; j++) {
-        space.right[j][mine] = row[0];
-        space.left[j][mine] = eliminate_column(self, row, j, pivot, space.broadcast);
-    }
-    space.reciprocal[lane_index()] = COUNTED(1 / pivot.value);
-    record_pivot(self, first_pivot, panel.width, pivot);
-}
-
-/* One thread turns a row of `left` below the diagonal block into L. It substitutes rather than
- * multiply by the block's inverse, which would make the factorization itself unstable. */
-template <typename real, int TILE>
-DEVICE void substitute_row(TileSpace<real, TILE> &space, const Panel<real> &panel, int mine,
-                           bool fills_right)
-{
-    constexpr int GROUP = 8;
-    const int block = panel.first % TILE;
-    for (int first = 0; first < panel.width; first += GROUP) {
-        real row[GROUP];
-#pragma unroll
-        for (int c = 0; c < GROUP; c++)
-            row[c] = space.left[first + c][mine];
-        for (int done = 0; done < first; done += GROUP) {
-#pragma unroll
-            for (int j = done; j < done + GROUP; j++) {
-                const real multiplier = space.left[j][mine];
-#pragma unroll
-                for (int c = 0; c < GROUP; c++)
-                    row[c] = fma(-multiplier, space.right[j][block + first + c], row[c]);
-            }
-        }
-        real multiplier[GROUP];
-#pragma unroll
-        for (int j = 0; j < GROUP; j++) {
-            multiplier[j] = COUNTED(row[j] * space.reciprocal[first + j]);
-#pragma unroll
-            for (int c = j + 1; c < GROUP; c++)
-                row[c] = fma(-multiplier[j], space.right[first + j][block + first + c], row[c]);
-        }
-#pragma unroll
-        for (int j = 0; j < GROUP; j++) {
-            space.left[first + j][mine] = multiplier[j];
-            if (fills_right)
-                space.right[first + j][mine] = row[j];
-        }
-    }
-}
-
 /* Computes the tile's rows of one of its own panels, stores them and signals them. */
 template <typename real, int TILE>
-DEVICE void factor_panel(Factorizer<real> &self, TileSpace<real, TILE> &space,
+DEVICE void factor_panel(const Factorizer<real> &self, TileSpace<real, TILE> &space,
                          const FactorTask &task, const Panel<real> &panel,
                          Accumulator<real, TILE> &tile)
 {
@@ -145,18 +88,8 @@ DEVICE void factor_panel(Factorizer<real> &self, TileSpace<real, TILE> &space,
         load_panel<true>(space, task, panel);
     __syncthreads();
     if (diagonal) {
-        if (warp_index() == 0) {
-            /* Its registers cannot hold both the tile and a row of the block. */
-            int out = 0, in = 0;
-            for_each_value(
-                tile, [&](real &value, int, int) { space.parked[out++][lane_index()] = value; });
-            if (panel.width <= PANEL / 2)
-                factor_diagonal_block<PANEL / 2>(self, space, task, panel);
-            else
-                factor_diagonal_block<PANEL>(self, space, task, panel);
-            for_each_value(
-                tile, [&](real &value, int, int) { value = space.parked[in++][lane_index()]; });
-        }
+        if (warp_index() == 0)
+            factor_diagonal_block(self, space, task, panel);
         __syncthreads();
     }
     if (first_below < rows) {
@@ -170,7 +103,7 @@ DEVICE void factor_panel(Factorizer<real> &self, TileSpace<real, TILE> &space,
 }
 
 template <typename real, int TILE>
-DEVICE void factor_tile(Factorizer<real> &self, TileSpace<real, TILE> &space,
+DEVICE void factor_tile(const Factorizer<real> &self, TileSpace<real, TILE> &space,
                         const FactorTask &task)
 {
     Accumulator<real, TILE> tile;
@@ -198,7 +131,8 @@ DEVICE void factor_tile(Factorizer<real> &self, TileSpace<real, TILE> &space,
             __syncthreads();
         }
         if (warp_is_needed<TILE>(task, first + panel.width))
-            subtract_product(tile, space.left, space.right, panel.width);
+            subtract_product(tile, space.left, space.right, panel.width,
+                             needed_fragments<TILE>(task, first + panel.width));
     }
 
     if (task.pivots < min(task.rows, end_column) && warp_is_needed<TILE>(task, task.pivots))

@@ -12,9 +12,10 @@ DEVICE int thread_index()
     return static_cast<int>(threadIdx.x);
 }
 
+/* Kernels make many masks and addresses of it, which must not all be held at once. */
 DEVICE int lane_index()
 {
-    return static_cast<int>(threadIdx.x % WARP);
+    return static_cast<int>(afresh(threadIdx.x % WARP));
 }
 
 DEVICE int warp_index()
@@ -58,4 +59,15 @@ DEVICE void warp_prefetch(const Element *array, int count)
     constexpr int SECTOR = 32, STEP = sizeof(Element) < SECTOR ? SECTOR / sizeof(Element) : 1;
     for (int i = lane_index() * STEP; i < count; i += WARP * STEP)
         prefetch(array + i);
+}
+
+/* Copies a record to shared memory, where it takes no registers. Every lane must have finished with
+ * the last one there. */
+template <typename Record>
+DEVICE const Record &keep(Record &place, const Record &record)
+{
+    if (lane_index() == 0)
+        place = record;
+    __syncwarp();
+    return place;
 }

@@ -54,6 +54,40 @@ __device__ inline void prefetch(const void *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+/* 1 / value to about 20 bits, with no FP64 arithmetic. Subnormal numbers count as zero. */
+__device__ inline double rough_reciprocal(double value)
+{
+    double rough;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(rough) : "d"(value));
+    return rough;
+}
+
+/* Returns its argument. What follows from the result is worked out here, rather than before the
+ * loops around, where it would take registers all through them. */
+__device__ inline uint32_t afresh(uint32_t value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
+/* Reads an aligned pair from shared memory here and now. The compiler would put off a plain load
+ * until the branch that needs it, which then waits. */
+__device__ inline void load_early(const double *pair, double &first, double &second)
+{
+    asm volatile("ld.volatile.shared.v2.f64 {%0, %1}, [%2];"
+                 : "=d"(first), "=d"(second)
+                 : "l"(__cvta_generic_to_shared(pair))
+                 : "memory");
+}
+
+__device__ inline void load_early(const float *pair, float &first, float &second)
+{
+    asm volatile("ld.volatile.shared.v2.f32 {%0, %1}, [%2];"
+                 : "=f"(first), "=f"(second)
+                 : "l"(__cvta_generic_to_shared(pair))
+                 : "memory");
+}
+
 /* The block's dynamic shared memory, aligned to 16 bytes. */
 template <typename Layout>
 __device__ inline Layout &shared_memory()

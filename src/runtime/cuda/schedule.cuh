@@ -105,8 +105,7 @@ DEVICE uint32_t poll_until(const Worker &worker, int32_t counter, uint32_t targe
         const uint32_t seen = load_acquire(worker.counters + counter);
         if (seen >= target)
             return seen;
-        pause_nanoseconds(polls < POLLS_PER_ROUND ? worker.pause_ns
-                                                  : LONGER_PAUSE * worker.pause_ns);
+        pause_nanoseconds((polls < POLLS_PER_ROUND ? 1 : LONGER_PAUSE) * worker.pause_ns);
         if (polls % POLLS_PER_ROUND != 0)
             continue;
         const uint32_t ticket = load_relaxed(&worker.header->ticket);
@@ -123,11 +122,10 @@ DEVICE uint32_t poll_until(const Worker &worker, int32_t counter, uint32_t targe
 DEVICE uint32_t await(const Worker &worker, int32_t counter, uint32_t target,
                       Owner owner = Owner::BLOCK)
 {
-    if (!is_on(worker.trace))
-        return poll_until(worker, counter, target);
-    const unsigned long long arrived = device_nanoseconds();
+    const uint32_t arrived = is_on(worker.trace) ? static_cast<uint32_t>(device_nanoseconds()) : 0;
     const uint32_t seen = poll_until(worker, counter, target);
-    record_wait(worker.trace, owner, arrived);
+    if (is_on(worker.trace))
+        record_wait(worker.trace, owner, arrived);
     return seen;
 }
 

@@ -15,8 +15,8 @@ DEVICE bool is_on(const ScheduleTrace &trace)
 
 DEVICE TaskRecord &record_of(const ScheduleTrace &trace, Owner owner)
 {
-    return trace.open[blockIdx.x * (warp_count() + 1) +
-                      (owner == Owner::WARP ? warp_index() : warp_count())];
+    return trace.open[afresh(blockIdx.x) * (warp_count() + 1) +
+                      (owner == Owner::WARP ? afresh(threadIdx.x) / WARP : warp_count())];
 }
 
 /* One thread of the owner calls these two, and a block's is in its first warp. */
@@ -24,7 +24,8 @@ DEVICE TaskRecord &record_of(const ScheduleTrace &trace, Owner owner)
 DEVICE void open_record(const ScheduleTrace &trace, Owner owner, uint32_t ticket, int piece)
 {
     const unsigned long long now = device_nanoseconds();
-    const int warp = static_cast<int>(blockIdx.x) * warp_count() + warp_index();
+    const int warp =
+        static_cast<int>(afresh(blockIdx.x) * warp_count() + afresh(threadIdx.x) / WARP);
     record_of(trace, owner) = {now, now, now, 0, ticket, piece, warp, 1};
 }
 
@@ -37,12 +38,14 @@ DEVICE void close_record(const ScheduleTrace &trace, Owner owner)
     record.is_open = 0;
 }
 
-/* A wait that began at `arrived` has just ended. Two threads of a block may wait at once, and the
+/* A wait of under four seconds has just ended, which began when the clock had this low word.
+ * Two threads of a block may wait at once, and the
  * later one adds only what the other has not. */
-DEVICE void record_wait(const ScheduleTrace &trace, Owner owner, unsigned long long arrived)
+DEVICE void record_wait(const ScheduleTrace &trace, Owner owner, uint32_t arrived_low)
 {
     TaskRecord &record = record_of(trace, owner);
     const unsigned long long now = device_nanoseconds();
+    const unsigned long long arrived = now - (static_cast<uint32_t>(now) - arrived_low);
     const unsigned long long counted = atomicMax(&record.resumed, now);
     const unsigned long long from = owner == Owner::BLOCK && counted > arrived ? counted : arrived;
     if (now > from)

@@ -148,14 +148,15 @@ DEVICE void backward_block(const Sweeper<Row> &self, const SolveTask &task)
     PanelWork<Row> work;
     work.panel = self.panel(front, first_panel + own);
     work.team = warp_index() / panels, work.teams = warp_count() / panels;
-    const auto pivot = load_pivot(self, front, work.panel);
+    const auto reciprocal = load_reciprocal(self, pivot_index(front, work.panel));
     for (int strip = first_panel + own + 1 + work.team; strip < first_panel + 2 * warp_count();
          strip += work.teams)
         prefetch_strip(work.panel, strip);
     if (work.team == 0)
         self.inverse().template stage<Row>(work.panel);
     block_await(self.worker, task.progress + task.block, FORWARD_DONE);
-    Row mine = divided_by_pivot(self, pivot, work.team == 0 ? work.panel.width : 0);
+    if (work.team == 0)
+        start_sums(self, front, work.panel, reciprocal, work.sums);
 
     add_later_rows(self, task, work);
     __syncthreads();
@@ -163,13 +164,12 @@ DEVICE void backward_block(const Sweeper<Row> &self, const SolveTask &task)
         self.vector()[lane_index()] = work.sums.finish();
     __syncthreads();
     for (int team = 1; team < work.teams && work.team == 0; team++)
-        mine.add(-1, self.vector_of(team * panels + own)[lane_index()]);
+        work.sums.add_to_columns(self.vector_of(team * panels + own)[lane_index()]);
 
     for (int i = panels - 1; i >= 0; i--) {
-        if (warp_index() == i) {
-            solve_backward(self, pivot, work.panel.width, work.sums, mine);
-            share(self.vector(), mine, work.panel.width);
-        }
+        if (warp_index() == i)
+            share(self.vector(), solve_backward(self, front, work.panel, work.sums),
+                  work.panel.width);
         const int row = (first_panel + i) * PANEL;
         Panel<const typename Row::Value> above = work.panel;
         above.width = warp_index() < i ? PANEL : 0;
@@ -179,4 +179,8 @@ DEVICE void backward_block(const Sweeper<Row> &self, const SolveTask &task)
     }
     if (thread_index() == 0)
         signal(self.worker, task.progress + task.block);
+    if (work.team == 0 && lane_index() < work.panel.width) {
+        const int32_t column = self.arguments.tables.order[pivot_index(front, work.panel)];
+        store_x(self, column, self.scale(column), self.vector()[lane_index()]);
+    }
 }

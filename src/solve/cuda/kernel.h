@@ -13,9 +13,8 @@ typedef struct {
     int32_t n;
     const void *factor;
 
-    /* Rows of one value, or of TASK_COLUMNS if there are several right-hand sides. First a stack
-     * for each warp of the launch; then, for each copy of the plan, the n unknowns and the arena.
-     */
+    /* Rows of one value, or of TASK_COLUMNS if there are several right-hand sides. First, for each
+     * copy of the plan, the n unknowns and the arena; then a stack for each warp of the launch. */
     void *workspace;
     int64_t stack_size, arena_size;
     int32_t counter_count; /* of one copy */

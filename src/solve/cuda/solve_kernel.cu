@@ -56,11 +56,11 @@ __global__ void __launch_bounds__(SOLVE_MAX_THREADS, 2) solve(const SolveArgumen
     Worker worker = join_schedule(arguments.schedule);
     if (Row::LENGTH > 1) /* It is never traced, and has no registers to spare. */
         worker.trace = {};
-    Row *stacks = static_cast<Row *>(arguments.workspace);
-    Row *stack = stacks + (block * warp_count() + warp_index()) * arguments.stack_size;
-    Row *unknowns = stacks + static_cast<int64_t>(gridDim.x) * warp_count() * arguments.stack_size;
-
     const uint32_t copies = Row::LENGTH == 1 ? 1 : plan_copies(arguments.job.count);
+    Row *unknowns = static_cast<Row *>(arguments.workspace);
+    Row *stack = unknowns + copies * (arguments.n + arguments.arena_size) +
+                 (block * warp_count() + warp_index()) * arguments.stack_size;
+
     const uint32_t task_count = arguments.tables.task_count;
     const auto fetch = [&](uint32_t ticket) {
         const uint32_t step = ticket / copies;

@@ -13,6 +13,7 @@
 /* A warp's shared memory. */
 template <typename Row>
 struct WarpShare {
+    SolveFront front; /* of a chain going forward, which has no registers for it */
     Row vector[WARP];
     Inverse<typename Row::Value> inverse;
 };
@@ -114,6 +115,13 @@ DEVICE void add_children(const Sweeper<Row> &self, const SolveFront &front, int 
     }
 }
 
+/* That of this lane's pivot. */
+template <typename Row, typename real>
+DEVICE Row &own_unknown(const Sweeper<Row> &self, const SolveFront &front, const Panel<real> &panel)
+{
+    return self.unknowns[front.first_pivot + panel.first + lane_index()];
+}
+
 /* On the panel's own strip: turns w1 into y, stores it, and leaves it in the warp's vector. */
 template <typename Row, typename real>
 DEVICE void solve_forward(const Sweeper<Row> &self, const SolveFront &front,
@@ -122,7 +130,7 @@ DEVICE void solve_forward(const Sweeper<Row> &self, const SolveFront &front,
     self.inverse().template apply<false>(panel.width, self.vector(), mine);
     share(self.vector(), mine, panel.width);
     if (lane_index() < panel.width)
-        self.unknowns[front.first_pivot + panel.first + lane_index()] = mine;
+        own_unknown(self, front, panel) = mine;
 }
 
 template <typename Row>
@@ -150,46 +158,49 @@ DEVICE void fetch_unknown(const Sweeper<Row> &self, int32_t unknown)
     self.vector()[lane_index()] = unknown >= 0 ? self.unknowns[unknown] : Row{};
 }
 
-/* What the backward step needs of this lane's pivot, none of which waits for another task. */
+/* This lane's pivot, or the panel's last. */
 template <typename real>
-struct PivotFacts {
-    real value;
-    int32_t index, column;
-};
-
-template <typename Row, typename real>
-DEVICE PivotFacts<real> load_pivot(const Sweeper<Row> &self, const SolveFront &front,
-                                   const Panel<const real> &panel)
+DEVICE int pivot_index(const SolveFront &front, const Panel<real> &panel)
 {
-    const int index = front.first_pivot + panel.first + min(lane_index(), panel.width - 1);
-    return {static_cast<const real *>(self.arguments.job.pivots)[index], index,
-            self.arguments.tables.order[index]};
+    return front.first_pivot + panel.first + min(lane_index(), panel.width - 1);
 }
 
-/* y / D, in the lanes of the panel's pivots. */
-template <typename Row, typename real>
-DEVICE Row divided_by_pivot(const Sweeper<Row> &self, const PivotFacts<real> &pivot, int width)
+template <typename Row>
+DEVICE typename Row::Value load_reciprocal(const Sweeper<Row> &self, int pivot)
 {
-    const Row y = lane_index() < width ? self.unknowns[pivot.index] : Row{};
+    return COUNTED(1 / static_cast<const typename Row::Value *>(self.arguments.job.pivots)[pivot]);
+}
+
+/* Starts the sums from -y / D. */
+template <typename Row, typename real>
+DEVICE void start_sums(const Sweeper<Row> &self, const SolveFront &front,
+                       const Panel<const real> &panel, real reciprocal, ColumnSums<Row> &sums)
+{
+    Row first = {};
+    first.add(-reciprocal, lane_index() < panel.width ? own_unknown(self, front, panel) : Row{});
+    sums.add_to_columns(first);
+}
+
+/* Given L21' x2 - y / D in `sums`, stores x1 and returns this lane's row of it. */
+template <typename Row, typename real>
+DEVICE Row solve_backward(const Sweeper<Row> &self, const SolveFront &front,
+                          const Panel<const real> &panel, ColumnSums<Row> &sums)
+{
     Row mine = {};
-    mine.add(COUNTED(1 / pivot.value), y);
+    mine.add(-1, sums.finish());
+    self.inverse().template apply<true>(panel.width, self.vector(), mine);
+    if (lane_index() < panel.width)
+        own_unknown(self, front, panel) = mine;
     return mine;
 }
 
-/* Given y / D in `mine` and L21' x2 in `sums`, leaves x1 in `mine` and stores it, for the caller
- * too. */
-template <typename Row, typename real>
-DEVICE void solve_backward(const Sweeper<Row> &self, const PivotFacts<real> &pivot, int width,
-                           ColumnSums<Row> &sums, Row &mine)
+/* No task reads the caller's x, so this may follow a signal. */
+template <typename Row>
+DEVICE void store_x(const Sweeper<Row> &self, int32_t column, typename Row::Value scale,
+                    const Row &mine)
 {
     const SolveJob &job = self.arguments.job;
-    const real scale = self.scale(pivot.column);
-    mine.add(-1, sums.finish());
-    self.inverse().template apply<true>(width, self.vector(), mine);
-    if (lane_index() >= width)
-        return;
-    self.unknowns[pivot.index] = mine;
-    real *x = static_cast<real *>(job.x) + pivot.column;
+    auto *x = static_cast<typename Row::Value *>(job.x) + column;
 #pragma unroll
     for (int i = 0; i < Row::LENGTH; i++)
         if (self.has_column(i))

@@ -31,29 +31,33 @@ DEVICE void backward_front(const Sweeper<Row> &self, const SolveFront &front, Pa
     const auto panel = self.panel(front, 0);
     warp_prefetch(panel.values, front.pivots * front.rows);
     int32_t unknown = border_unknown(self, front, lane_index());
-    const auto pivot = load_pivot(self, front, panel);
+    const int32_t column = self.arguments.tables.order[pivot_index(front, panel)];
+    const auto reciprocal = load_reciprocal(self, pivot_index(front, panel));
     self.inverse().template stage<Row>(panel);
     ColumnSums<Row> sums;
-    Row mine;
     int row = front.pivots;
     do {
         auto entries = ColumnSums<Row>::load(panel, row, front.rows);
         if (row == front.pivots) {
             if (parent.finished != NO_COUNTER)
                 warp_await(self.worker, parent.finished, parent.target);
-            mine = divided_by_pivot(self, pivot, panel.width);
         }
         row += WARP;
         const int32_t next = border_unknown(self, front, row - front.pivots + lane_index());
         fetch_unknown(self, unknown);
+        if (row == front.pivots + WARP)
+            start_sums(self, front, panel, reciprocal, sums);
         __syncwarp();
         sums.add(entries, self.vector());
         __syncwarp();
         unknown = next;
     } while (row < front.rows);
-    solve_backward(self, pivot, panel.width, sums, mine);
+    const auto scale = self.scale(column);
+    const Row mine = solve_backward(self, front, panel, sums);
     if (front.arrivals != NO_COUNTER)
         warp_signal(self.worker, front.arrivals);
+    if (lane_index() < panel.width)
+        store_x(self, column, scale, mine);
     __syncwarp();
 }
 
@@ -67,7 +71,7 @@ DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
     warp_prefetch(fronts + chain.first_front, chain.end_front - chain.first_front);
     if (forward) {
         for (int f = chain.first_front; f < chain.end_front; f++)
-            forward_front(self, SolveFront{fronts[f]});
+            forward_front(self, keep(self.warps[warp_index()].front, fronts[f]));
         if (at_root)
             divide_piece(self.worker.trace);
         else

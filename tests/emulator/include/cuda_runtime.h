@@ -108,6 +108,7 @@ inline int __clzll(unsigned long long bits) { return bits ? __builtin_clzll(bits
 
 inline long long __double_as_longlong(double x) { return emulator::same_bits<long long>(x); }
 inline double __longlong_as_double(long long x) { return emulator::same_bits<double>(x); }
+inline int __double2hiint(double x) { return static_cast<int>(__double_as_longlong(x) >> 32); }
 inline int __float_as_int(float x) { return emulator::same_bits<int>(x); }
 inline float __int_as_float(int x) { return emulator::same_bits<float>(x); }
 inline unsigned __float_as_uint(float x) { return emulator::same_bits<unsigned>(x); }
@@ -115,6 +116,7 @@ inline float __uint_as_float(unsigned x) { return emulator::same_bits<float>(x);
 
 inline double __dadd_rn(double a, double b) { return a + b; }
 inline double __dmul_rn(double a, double b) { return a * b; }
+inline double __fma_rn(double a, double b, double c) { return __builtin_fma(a, b, c); }
 inline double __drcp_rn(double x) { return 1 / x; }
 inline float __frcp_rn(float x) { return 1 / x; }
 inline double rsqrt(double x) { return 1 / sqrt(x); }

@@ -34,8 +34,9 @@ DEVICE FactorTask block_task(const WideArguments &arguments)
 template <typename real, int TILE>
 __global__ void assemble(const WideArguments arguments)
 {
-    const Factorizer<real> self = start_factorizer<real>(arguments.factor, {});
-    if (self.pivot_epsilon > 0)
+    const Factorizer<real> self =
+        start_factorizer<real>(arguments.factor, {}, &arguments.factor.tally->negative);
+    if (self.pivot_epsilon() > 0)
         return;
     TileSpace<real, TILE> &space = shared_memory<TileSpace<real, TILE>>();
     const ScheduleTrace &trace = arguments.factor.schedule.trace;
@@ -57,7 +58,7 @@ __global__ void assemble(const WideArguments arguments)
 /* One warp records a panel's pivots, and stores inverse(L11)' above its diagonal. Lane i works out
  * row i of that in `inverse`, from X L11' = I. */
 template <int TILE, typename real>
-DEVICE void finish_panel(Factorizer<real> &self, const WideArguments &arguments,
+DEVICE void finish_panel(const Factorizer<real> &self, const WideArguments &arguments,
                          const FactorTask &task, const Panel<real> &panel,
                          PanelBuffer<real, TILE> &inverse)
 {
@@ -73,15 +74,16 @@ DEVICE void finish_panel(Factorizer<real> &self, const WideArguments &arguments,
     }
     const bool failed = mine + 1 == *arguments.library_info;
     record_pivot(self, task.first_pivot + panel.first, panel.width,
-                 LanePivot<real>{failed ? 0 : panel.at(mine, lane), 0, false});
+                 LanePivot<real>{failed ? 0 : panel.at(mine, lane), 0, 0});
 }
 
 /* The libraries leave C with A = C C'. Then D = diag(C)^2, and L is C over its diagonal. */
 template <typename real, int TILE>
 __global__ void store(const WideArguments arguments)
 {
-    Factorizer<real> self = start_factorizer<real>(arguments.factor, {});
-    if (self.pivot_epsilon > 0)
+    const Factorizer<real> self =
+        start_factorizer<real>(arguments.factor, {}, &arguments.factor.tally->negative);
+    if (self.pivot_epsilon() > 0)
         return;
     const FactorTask task = block_task(arguments);
     const auto panel_at = [&](int column) {
@@ -110,7 +112,8 @@ template <typename real>
 __global__ void resume(const WideArguments arguments)
 {
     const FactorArguments &factor = arguments.factor;
-    const bool replaces = start_factorizer<real>(factor, {}).pivot_epsilon > 0;
+    const bool replaces =
+        start_factorizer<real>(factor, {}, &arguments.factor.tally->negative).pivot_epsilon() > 0;
     if (thread_index() != 0)
         return;
     factor.schedule.header->ticket = replaces ? arguments.first_task : factor.tables.task_count;

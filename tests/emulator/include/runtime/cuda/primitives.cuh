@@ -47,6 +47,30 @@ inline void prefetch(const void *address)
     (void)*static_cast<const volatile char *>(address);
 }
 
+/* The instruction reads and writes only the upper words. */
+inline double rough_reciprocal(double value)
+{
+    const auto upper_word = [](double x) {
+        return fabs(x) < 0x1p-1022 ? 0
+                                   : __longlong_as_double(__double_as_longlong(x) & -(1LL << 32));
+    };
+    return upper_word(1 / upper_word(value));
+}
+
+inline uint32_t afresh(uint32_t value)
+{
+    return value;
+}
+
+template <typename Real>
+inline void load_early(const Real *pair, Real &first, Real &second)
+{
+    if (reinterpret_cast<uintptr_t>(pair) % (2 * sizeof(Real)) != 0)
+        emulator::fault("a pair in shared memory is not aligned");
+    first = pair[0];
+    second = pair[1];
+}
+
 template <typename Layout>
 inline Layout &shared_memory()
 {
