@@ -26,7 +26,7 @@ static void factor_chain(Factorizer *self, const Plan *plan, int32_t chain)
         await_children(self->worker, &plan->fronts[list[i]]);
         const Front *front = &self->fronts[list[i]];
         prefetch_entries(self, front);
-        if (takes_small_kernel(self->tuning, front->pivots, front->rows))
+        if (front->is_small)
             sds_cpu_factor_small_front(self, list[i]);
         else
             sds_cpu_factor_large_front(self, list[i]);

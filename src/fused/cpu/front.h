@@ -49,10 +49,10 @@ INLINE Range slivers_of(Range rows)
 }
 
 /* Column `start + k` of sliver s is element s * width + k of the result. */
-INLINE Vector *panel_at(Vector *factor, const Front *front, int64_t start)
+INLINE Vector *panel_at(Vector *factor, const Front *front, int64_t start, int64_t width)
 {
-    return factor + front->factor +
-           (start == 0 ? 0 : panel_origin(front->pivots, front->rows, start, LANES));
+    return factor +
+           (front->factor + panel_origin(front->rows, start, width, front->is_small, LANES));
 }
 
 /* The entry in a row of the front and in column k of a panel. */
@@ -61,10 +61,10 @@ INLINE real *panel_entry(Vector *panel, int64_t width, uint64_t row, int64_t k)
     return (real *)(panel + sliver_of(row, LANES) * width + k) + row % LANES;
 }
 
-/* The same for row j of the panel's diagonal block. A panel starts at a sliver or lies in one. */
-INLINE real *diagonal_entry(Vector *panel, int64_t width, uint64_t start, int64_t j, int64_t k)
+/* Entry (j, k) of a factored diagonal block. */
+INLINE real *diagonal_entry(Vector *panel, int64_t width, int64_t start, int64_t j, int64_t k)
 {
-    return panel_entry(panel + sliver_of(start, LANES) * width, width, j, k) + start % LANES;
+    return (real *)panel + place_in_panel(start, width, j, k, LANES);
 }
 
 /* Where one worker finds the updates of a pass. */

@@ -79,8 +79,7 @@ void sds_cpu_count_factorization(const Trace *trace, Stage stage, Submatrix sub,
     const Shape shape = {tree, trace->lanes,
                          STRIP_COLUMNS(trace->lanes * real_bytes(trace->on->value_type)),
                          front_pivots(tree, sub.front), front_rows(tree, sub.front)};
-    const bool small = trace->plan->fronts[sub.front].chain != NO_CHAIN &&
-                       takes_small_kernel(trace->on->tuning, shape.pivots, shape.rows);
+    const bool small = takes_small_kernel(trace->on->tuning, shape.pivots, shape.rows);
     lanes->operations += (double)(small ? small_front(&shape) : tile(&shape, sub));
     const int64_t entries = sds_submatrix_entries(tree, sub);
     lanes->gathers += (double)entries;

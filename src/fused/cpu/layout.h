@@ -7,11 +7,17 @@
  * another, from the one with its first pivot down. In L, the lanes past the last row are zero. So
  * are those on and above the diagonal, in a sliver that reaches below the panel's diagonal block.
  *
+ * The slivers within a diagonal block would be mostly empty. Once it is factored, their part of L
+ * is packed by rows at the end of their room. A small front is never assembled there, so its panels
+ * are `compact`: they have no more room than that.
+ *
  * The update holds the slivers that have border rows one after another, each with the columns from
  * the first of the border to its own last row. Its lanes above the diagonal mean nothing.
  *
  * A small front is assembled apart from both, laid out as an update would be with no pivots. */
 #pragma once
+
+#include <stdbool.h>
 
 #include "runtime/integers.h"
 
@@ -25,10 +31,9 @@ static inline int64_t room_to_clear(int64_t values)
     return (values + CLEARED_VALUES - 1) / CLEARED_VALUES * CLEARED_VALUES;
 }
 
-/* Unsigned, so that dividing by a constant is one shift. */
 static inline int64_t sliver_of(uint64_t row, uint64_t lanes)
 {
-    return (int64_t)(row / lanes);
+    return (int64_t)(row >> __builtin_ctzll(lanes));
 }
 
 static inline int64_t slivers_in(int64_t rows, int64_t lanes)
@@ -46,23 +51,53 @@ static inline int64_t panel_width(int64_t pivots, int64_t start)
     return lesser(PANEL, pivots - start);
 }
 
-/* Column `start + k` of sliver s is at panel_origin + s * panel_width + k. */
-static inline int64_t panel_origin(int64_t pivots, int64_t rows, int64_t start, int64_t lanes)
+/* The rows of a diagonal block that are packed. */
+static inline int64_t packed_rows(int64_t width, int64_t lanes)
 {
+    return lanes > PANEL ? 0 : width & -lanes;
+}
+
+static inline int64_t packed_vectors(int64_t width, int64_t lanes)
+{
+    const int64_t rows = packed_rows(width, lanes);
+    return slivers_in(rows * (rows - 1) / 2, lanes);
+}
+
+static inline int64_t saved_vectors(int64_t width, int64_t lanes)
+{
+    return sliver_of(packed_rows(width, lanes), lanes) * width - packed_vectors(width, lanes);
+}
+
+/* Column `start + k` of sliver s is at panel_origin + s * width + k. */
+static inline int64_t panel_origin(int64_t rows, int64_t start, int64_t width, bool compact,
+                                   int64_t lanes)
+{
+    if (start == 0)
+        return -compact * saved_vectors(width, lanes);
     /* Earlier panel i lacks its first i * PANEL / lanes slivers, rounded down. */
     const uint64_t q = (uint64_t)start / PANEL;
     const uint64_t lacking =
         lanes > PANEL ? (q - 1) * (q - 1) / 4 : q * (q - 1) / 2 * PANEL / lanes;
+    const int64_t saved = (int64_t)q * saved_vectors(PANEL, lanes) + saved_vectors(width, lanes);
     return start * slivers_in(rows, lanes) - PANEL * (int64_t)lacking -
-           sliver_of(start, lanes) * panel_width(pivots, start);
+           sliver_of(start, lanes) * width - compact * saved;
 }
 
-/* Where the panels before pivot `end` end. */
-static inline int64_t panels_end(int64_t pivots, int64_t rows, int64_t end, int64_t lanes)
+/* Where entry (start + j, start + k) of L is, in values from the panel's origin. */
+static inline int64_t place_in_panel(int64_t start, int64_t width, int64_t j, int64_t k,
+                                     int64_t lanes)
 {
-    const int64_t last = panel_start(end - 1);
-    return panel_origin(pivots, rows, last, lanes) +
-           slivers_in(rows, lanes) * panel_width(pivots, last);
+    const int64_t top = sliver_of(start, lanes) * width, packed = packed_rows(width, lanes);
+    if (j < packed)
+        return (top + saved_vectors(width, lanes)) * lanes + j * (j - 1) / 2 + k;
+    const int64_t row = (start & (lanes - 1) & -PANEL) + j;
+    return (top + sliver_of(row, lanes) * width + k) * lanes + (row & (lanes - 1));
+}
+
+static inline int64_t panels_size(int64_t pivots, int64_t rows, bool compact, int64_t lanes)
+{
+    const int64_t last = panel_start(pivots - 1), width = pivots - last;
+    return panel_origin(rows, last, width, compact, lanes) + slivers_in(rows, lanes) * width;
 }
 
 /* Border column j of a sliver is at update_origin + j. */

@@ -202,8 +202,8 @@ static void aim_at_strip(const Factorizer *self, const Front *front, Range colum
     target->in_panel = (Range){0, column < columns.begin ? 0 : lesser(end, pivots)};
     target->in_update = (Range){greater(pivots, 0), end};
     if (pivots > 0) {
-        target->panel = panel_at(self->factor, front, start) + (column - start);
         target->width = panel_width(front->pivots, start);
+        target->panel = panel_at(self->factor, front, start, target->width) + (column - start);
     }
 }
 
@@ -214,9 +214,11 @@ static void subtract_pass(const Factorizer *self, int32_t f, Tile tile, Range pi
     operands.full_panels = (pivots.end - pivots.begin) / PANEL;
     operands.last_width = (pivots.end - pivots.begin) % PANEL;
     operands.pivots = self->pivots + front->first_pivot + pivots.begin;
-    for (int64_t q = 0; q <= operands.full_panels; q++)
-        operands.panels[q] = panel_at(
-            self->factor, front, panel_start(lesser(pivots.begin + q * PANEL, pivots.end - 1)));
+    for (int64_t q = 0; q <= operands.full_panels; q++) {
+        const int64_t start = panel_start(lesser(pivots.begin + q * PANEL, pivots.end - 1));
+        operands.panels[q] =
+            panel_at(self->factor, front, start, panel_width(front->pivots, start));
+    }
 
     Target target = {.update = update_of(&self->updates, f),
                      .front_pivots = front->pivots,

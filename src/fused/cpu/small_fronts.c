@@ -78,8 +78,9 @@ INLINE void update_sliver(const int width, const Sliver *sliver, const real *mul
 
 /* The last panel writes what is left to the update; the others work in place. */
 INLINE void eliminate_panel(const int width, Factorizer *self, const Front *front, int64_t start,
-                            Vector *panel, Vector *update)
+                            Vector *update)
 {
+    Vector *panel = panel_at(self->factor, front, start, width);
     const int64_t rows = front->rows, end = start + width;
     const bool is_last = width < PANEL || end == front->pivots;
     const int64_t lookahead = self->lookahead;
@@ -89,7 +90,8 @@ INLINE void eliminate_panel(const int width, Factorizer *self, const Front *fron
         block.rows[j] = assembled_entry(self->assembled, panel_start(start) + j, start);
     Triangle triangle;
     Multipliers multipliers;
-    prefetch_ahead(panel + sliver_of(start, LANES) * width, width / LANES * width, lookahead);
+    prefetch_ahead((Vector *)diagonal_entry(panel, width, start, 0, 0),
+                   (int)packed_vectors(width, LANES), lookahead);
     factor_triangle(width, self, front, &block, panel, start, &triangle);
     int64_t s = sliver_of(end, LANES);
     for (Vector *columns = sliver_in(self->assembled, s) + start; s * LANES < rows;
@@ -114,6 +116,5 @@ void sds_cpu_factor_small_front(Factorizer *self, int32_t f)
         add_child(self, front->children[c]);
     Vector *update = update_of(&self->updates, f);
     for (int64_t start = 0; start < front->pivots; start += PANEL)
-        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start,
-                            panel_at(self->factor, front, start), update)
+        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start, update)
 }

@@ -48,12 +48,11 @@ static int32_t count_parent_pivots(const FrontTree *tree, int32_t front)
 static void place_entries(const FrontTree *tree, const Front *front, int32_t lanes, uint16_t *place)
 {
     const int32_t *entry_start = tree->entry_start + front->first_pivot;
-    const int32_t shift = __builtin_ctz(lanes);
     for (int32_t k = 0; k < front->pivots; k++)
         for (int32_t e = entry_start[k]; e < entry_start[k + 1]; e++) {
             const int32_t row = tree->entry_row[e];
             assert(row >= k && row < front->rows);
-            place[e] = (uint16_t)((assembled_origin(row >> shift, lanes) + k) * lanes +
+            place[e] = (uint16_t)((assembled_origin(sliver_of(row, lanes), lanes) + k) * lanes +
                                   (row & (lanes - 1)));
         }
 }
@@ -64,16 +63,18 @@ static void describe_fronts(void *context, LoopPart part)
     const FrontTree *tree = self->tree;
     for (int32_t f = part.first; f < part.end; f++) {
         const int32_t *relative = tree->relative + tree->border_start[f];
+        const int32_t pivots = front_pivots(tree, f), rows = front_rows(tree, f);
+        const bool is_small = takes_small_kernel(self->tuning, pivots, rows);
         self->tables->fronts[f] = (Front){
-            .factor = panels_end(front_pivots(tree, f), front_rows(tree, f), front_pivots(tree, f),
-                                 self->lanes), /* for now, their size */
+            .factor = panels_size(pivots, rows, is_small, self->lanes), /* for now */
+            .is_small = is_small,
             .relative = relative,
             .children = tree->children + tree->child_start[f],
             .segment_count = count_segments(relative, front_border(tree, f), self->lanes),
             .child_count = tree->child_start[f + 1] - tree->child_start[f],
             .first_pivot = tree->first_pivot[f],
-            .pivots = front_pivots(tree, f),
-            .rows = front_rows(tree, f),
+            .pivots = pivots,
+            .rows = rows,
             .parent_pivots = count_parent_pivots(tree, f),
             .first_entry = tree->entry_start[tree->first_pivot[f]],
             .end_entry = tree->entry_start[tree->first_pivot[f + 1]],
@@ -97,7 +98,7 @@ static void map_fronts(void *context, LoopPart part)
     for (int32_t f = part.first; f < part.end; f++) {
         const Front *front = &tables->fronts[f];
         cut_border(front, self->lanes, self->segments + (front->segments - self->segments));
-        if (takes_small_kernel(self->tuning, front->pivots, front->rows))
+        if (front->is_small)
             place_entries(tree, front, self->lanes, tables->entry_place);
         for (int32_t c = tree->child_start[f]; c < tree->child_start[f + 1]; c++)
             tables->blocks_met[c] =
@@ -133,7 +134,7 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
         front->segments = next;
         tables->factor_size += size;
         next += front->segment_count;
-        if (takes_small_kernel(tuning, front->pivots, front->rows))
+        if (front->is_small)
             tables->small_rows = (int32_t)greater(tables->small_rows, front->rows);
     }
     return share_loop(crew, tree->count, map_fronts, &builder);

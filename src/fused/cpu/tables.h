@@ -19,7 +19,8 @@ typedef struct {
     const int32_t *relative;
     const Segment *segments; /* ascending */
     const int32_t *children;
-    int32_t segment_count, child_count;
+    uint32_t segment_count : 31, is_small : 1;
+    int32_t child_count;
     int32_t first_pivot, pivots, rows;
     int32_t parent_pivots; /* the rows of its border that are pivots of its parent */
     int32_t first_entry, end_entry;
@@ -27,12 +28,13 @@ typedef struct {
 
 enum { MOST_SMALL_ROWS = 256 }; /* so that a place in a small front has 16 bits */
 
-/* For a whole front. With one panel there is no product worth packing. */
+/* With one panel there is no product worth packing. */
 static inline bool takes_small_kernel(const SDSTuning *tuning, int32_t pivots, int32_t rows)
 {
     const int32_t most_rows = tuning->cpu_small_front_rows;
-    return rows <= most_rows ||
-           (pivots <= PANEL && rows <= lesser(4 * (int64_t)most_rows, MOST_SMALL_ROWS));
+    return rows <= tuning->whole_front_rows &&
+           (rows <= most_rows ||
+            (pivots <= PANEL && rows <= lesser(4 * (int64_t)most_rows, MOST_SMALL_ROWS)));
 }
 
 typedef struct {

@@ -23,7 +23,7 @@ static void load_panel(const Factorizer *self, const Front *front, Range rows, i
     const real *values = self->job->values;
     const int64_t width = panel_width(front->pivots, start);
     const Range slivers = slivers_of((Range){greater(rows.begin, start), rows.end});
-    Vector *panel = panel_at(self->factor, front, start);
+    Vector *panel = panel_at(self->factor, front, start, width);
     memset(panel + slivers.begin * width, 0, (slivers.end - slivers.begin) * width * sizeof *panel);
     for (int64_t k = 0; k < width; k++) {
         int32_t e = entry_start[k];
@@ -44,9 +44,9 @@ static void load_tile(const Factorizer *self, const Front *front, Tile tile)
         load_panel(self, front, tile.rows, start);
     if (on_diagonal(tile) && shifts_diagonal(self->job->perturbation))
         for (int64_t k = pivots.begin; k < pivots.end; k++) {
-            const int64_t start = panel_start(k);
-            *panel_entry(panel_at(self->factor, front, start), panel_width(front->pivots, start), k,
-                         k - start) += pivot_shift(self, front->first_pivot + k);
+            const int64_t start = panel_start(k), width = panel_width(front->pivots, start);
+            *panel_entry(panel_at(self->factor, front, start, width), width, k, k - start) +=
+                pivot_shift(self, front->first_pivot + k);
         }
 }
 
@@ -83,7 +83,8 @@ INLINE void add_to_panels(const Factorizer *self, const Front *front, Contributi
     const int32_t *relative = child.front->relative;
     const int64_t end = lesser(child.columns.end, child.front->parent_pivots);
     for (Range run = {child.columns.begin, end}; run.begin < end; run.begin = run.end) {
-        const int64_t start = panel_start(relative[run.begin]);
+        const int64_t start = panel_start(relative[run.begin]),
+                      width = panel_width(front->pivots, start);
         for (run.end = run.begin + 1; run.end < end && relative[run.end] < start + PANEL;)
             run.end++;
         while (child.segments.begin < child.segments.end &&
@@ -91,8 +92,7 @@ INLINE void add_to_panels(const Factorizer *self, const Front *front, Contributi
                    sliver_of(start, LANES))
             child.segments.begin++;
         add_columns(&child, run,
-                    (Destination){panel_at(self->factor, front, start) - start,
-                                  panel_width(front->pivots, start), 0});
+                    (Destination){panel_at(self->factor, front, start, width) - start, width, 0});
     }
 }
 
@@ -113,12 +113,12 @@ static void assemble_pivot_columns(const Factorizer *self, const Front *front, T
 INLINE void eliminate_panel(const int width, Factorizer *self, const Front *front, Tile tile,
                             int64_t start)
 {
-    Vector *panel = panel_at(self->factor, front, start);
+    Vector *panel = panel_at(self->factor, front, start, width);
     Triangle triangle;
     DiagonalBlock block;
     UNROLLED
     for (int j = 0; j < width; j++)
-        block.rows[j] = diagonal_entry(panel, width, start, j, 0);
+        block.rows[j] = panel_entry(panel, width, panel_start(start) + j, 0);
     if (on_diagonal(tile))
         factor_triangle(width, self, front, &block, panel, start, &triangle);
     else

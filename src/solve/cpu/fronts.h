@@ -69,7 +69,7 @@ INLINE void forward_panel(const int width, const Sweeper *sweeper, const Rows *r
     Vector *result =
         is_last ? sweep_update(sweeper, f) + (below - sliver_of(start + width, LANES)) * ROW_VALUES
                 : rows->block + (below - rows->slivers.begin) * ROW_VALUES;
-    Vector *panel = panel_at(sweeper->factor, front, start);
+    Vector *panel = panel_at(sweeper->factor, front, start, width);
     if (ROW_VALUES > 1)
         forward_several(width, rows, panel, start, (Row *)result);
     else
@@ -139,7 +139,7 @@ INLINE void read_border(const Sweeper *sweeper, const Rows *rows, int32_t f, Ran
 
 INLINE void backward_panel(const int width, const Sweeper *sweeper, const Rows *rows, int64_t start)
 {
-    Vector *panel = panel_at(sweeper->factor, rows->front, start);
+    Vector *panel = panel_at(sweeper->factor, rows->front, start, width);
     if (ROW_VALUES > 1)
         backward_several(width, rows, panel, start);
     else

@@ -39,13 +39,12 @@ static void find_column(const Columns *c, int32_t f, int32_t k)
 
     const int64_t panel = panel_start(k), width = panel_width(front->pivots, panel);
     const int64_t origin =
-        front->factor + panel_origin(front->pivots, front->rows, panel, lanes) + k - panel;
-    const int32_t shift = __builtin_ctz(lanes);
+        front->factor + panel_origin(front->rows, panel, width, front->is_small, lanes);
     int32_t end = c->start[column];
     for (int32_t position = k + 1; position < front->rows; position++) {
         c->row[end] = row_of(tree, f, position);
-        c->place[end] =
-            (int32_t)((origin + (position >> shift) * width) * lanes + (position & (lanes - 1)));
+        c->place[end] = (int32_t)(origin * lanes +
+                                  place_in_panel(panel, width, position - panel, k - panel, lanes));
         end += c->mark[c->row[end]] == column;
     }
     c->start[column + 1] = end;
