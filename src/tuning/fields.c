@@ -37,7 +37,7 @@ static const struct {
      {8, 4, 4, 4}},
     {{FIELD(solve_whole_front_entries), 0, 1 << 30, 1, BOTH,
       "a front with more entries in L is solved in blocks of rows"},
-     {1 << 17, 512, 512, 512}},
+     {1 << 17, 768, 768, 768}},
     {{FIELD(solve_subtree_parallelism), 1, 4096, 1, BOTH,
       "subtrees to aim for per thread or warp, in the solve"},
      {8, 4, 4, 4}},
@@ -108,7 +108,7 @@ static const struct {
 
     {{FIELD(path_budget), 0, 1 << 20, 1, BOTH,
       "a task costing more than this many synchronizations ends rather than wait"},
-     {24, 24, 24, 24}},
+     {24, 3, 3, 3}},
     {{FIELD(ordering_parallelism), 1, 1 << 16, 1, ORDER,
       "the core count assumed when comparing orderings"},
      {2, 200, 200, 200}},

@@ -91,14 +91,17 @@ template <typename real>
 DEVICE void factor_chain(const Factorizer<real> &self, WarpSpace<real> &space, int index)
 {
     const FactorTables &tables = self.arguments.tables;
-    const WarpChain &chain = keep(space.chain, tables.chains[index]);
+    const WarpChain &chain = space.chain;
+    Carried<WarpChain> carried;
+    carried.fetch(tables.chains[index]);
+    carried.deliver(space.chain);
     warp_prefetch(tables.fronts + chain.first_front, chain.end_front - chain.first_front);
     warp_prefetch(tables.children + chain.first_child, chain.end_child - chain.first_child);
     warp_prefetch(tables.warp_sources + chain.first_entry, chain.end_entry - chain.first_entry);
 
     ChainCursor cursor = {chain.first_child, chain.first_entry, chain.first_entry - ENTRY_WINDOW};
-    for (int f = chain.first_front; f < chain.end_front; f++)
-        factor_front(self, space, cursor, keep(space.front, tables.fronts[f]));
+    for_each_record(space.front, tables.fronts, chain.first_front, chain.end_front, 1,
+                    [&] { factor_front(self, space, cursor, space.front); });
     if (chain.signal != NO_COUNTER)
         warp_signal(self.worker, chain.signal);
     __syncwarp();

@@ -61,13 +61,41 @@ DEVICE void warp_prefetch(const Element *array, int count)
         prefetch(array + i);
 }
 
-/* Copies a record to shared memory, where it takes no registers. Every lane must have finished with
- * the last one there. */
+/* A record on its way to shared memory, where it takes no registers. Each lane carries a word. */
 template <typename Record>
-DEVICE const Record &keep(Record &place, const Record &record)
+struct Carried {
+    static constexpr int WORDS = sizeof(Record) / sizeof(uint32_t);
+    static_assert(WORDS <= WARP);
+    uint32_t word;
+
+    DEVICE void fetch(const Record &record)
+    {
+        word = lane_index() < WORDS ? reinterpret_cast<const uint32_t *>(&record)[lane_index()] : 0;
+    }
+
+    /* Every lane must have finished with the last record in that place. */
+    DEVICE void deliver(Record &place) const
+    {
+        if (lane_index() < WORDS)
+            reinterpret_cast<uint32_t *>(&place)[lane_index()] = word;
+        __syncwarp();
+    }
+};
+
+/* Calls visit() with records[first], records[first + step] and so on in `place`, stopping before
+ * `end`. Each is loaded while the one before is in use. */
+template <typename Record, typename Visitor>
+DEVICE void for_each_record(Record &place, const Record *records, int first, int end, int step,
+                            Visitor visit)
 {
-    if (lane_index() == 0)
-        place = record;
-    __syncwarp();
-    return place;
+    Carried<Record> next;
+    next.fetch(records[first]);
+    for (int i = first + step;; i += step) {
+        next.deliver(place);
+        if (i != end)
+            next.fetch(records[i]);
+        visit();
+        if (i == end)
+            return;
+    }
 }

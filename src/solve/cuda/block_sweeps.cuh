@@ -148,7 +148,7 @@ DEVICE void backward_block(const Sweeper<Row> &self, const SolveTask &task)
     PanelWork<Row> work;
     work.panel = self.panel(front, first_panel + own);
     work.team = warp_index() / panels, work.teams = warp_count() / panels;
-    const auto reciprocal = load_reciprocal(self, pivot_index(front, work.panel));
+    const auto pivot = load_pivot(self, pivot_index(front, work.panel));
     for (int strip = first_panel + own + 1 + work.team; strip < first_panel + 2 * warp_count();
          strip += work.teams)
         prefetch_strip(work.panel, strip);
@@ -156,7 +156,7 @@ DEVICE void backward_block(const Sweeper<Row> &self, const SolveTask &task)
         self.inverse().template stage<Row>(work.panel);
     block_await(self.worker, task.progress + task.block, FORWARD_DONE);
     if (work.team == 0)
-        start_sums(self, front, work.panel, reciprocal, work.sums);
+        start_sums(self, front, work.panel, COUNTED(1 / pivot), work.sums);
 
     add_later_rows(self, task, work);
     __syncthreads();

@@ -2,8 +2,8 @@
 #include "fused/cuda/lanes.h"
 #include "solve/cuda/plan.h"
 
-/* A sweep's products take a panel's columns in groups. */
-enum { GROUP = 8 };
+/* A sweep's products take a panel's columns in groups: by rows, or for ColumnSums. */
+enum { ROWS_GROUP = 8, SUMS_GROUP = 4 };
 
 /* forward_front or forward_block: subtract_rows for each strip from the panel's own down, and the
  * inverse on that one. A strip of pivots gathers b. */
@@ -13,7 +13,7 @@ static void count_forward(const FrontTree *tree, Submatrix sub, SDSLanes *lanes)
     for (int32_t first = 0; first < sub.columns.end; first += PANEL) {
         const int32_t strips = blocks_of(extent_length(extent_from(sub.rows, first)), WARP);
         lanes->operations += (double)((strips + (first >= sub.rows.begin)) *
-                                      rounded_up(width_at(pivots, first), GROUP));
+                                      rounded_up(width_at(pivots, first), ROWS_GROUP));
     }
     const int32_t of_b = extent_length(extent_before(sub.rows, pivots));
     lanes->gathers += (double)(sds_submatrix_segments(tree, sub, WARP) + blocks_of(of_b, WARP));
@@ -21,7 +21,7 @@ static void count_forward(const FrontTree *tree, Submatrix sub, SDSLanes *lanes)
 }
 
 /* backward_front or backward_block: for each panel, ColumnSums over the strips below it, the
- * inverse and D. Even a spare warp takes the reciprocals. It gathers the border, and scatters x. */
+ * inverse and D. It gathers the border, and scatters x. */
 static void count_backward(const Trace *trace, Submatrix sub, SDSLanes *lanes)
 {
     const FrontTree *tree = trace->tree;
@@ -31,9 +31,9 @@ static void count_backward(const Trace *trace, Submatrix sub, SDSLanes *lanes)
     for (int32_t first = sub.columns.begin; first < sub.columns.end; first += PANEL) {
         const int32_t width = width_at(pivots, first);
         const int32_t strips = border_strips + blocks_of(pivots - first - width, WARP);
-        lanes->operations += (double)((strips + 1) * rounded_up(width, GROUP) + 1);
+        lanes->operations +=
+            (double)(strips * rounded_up(width, SUMS_GROUP) + rounded_up(width, ROWS_GROUP) + 2);
     }
-    lanes->operations += whole ? 1 : blocks_of(trace->block_rows, WARP);
     lanes->gathers += blocks_of(border, WARP) + blocks_of(extent_length(sub.columns), WARP);
     lanes->gathered += border + extent_length(sub.columns);
 }

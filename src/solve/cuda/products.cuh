@@ -20,14 +20,15 @@ struct alignas(COUNT > 1 ? 16 : sizeof(real)) Row {
     }
 };
 
-constexpr int GROUP = 8, GROUPS = PANEL / GROUP;
+constexpr int ROW_GROUP = 8;
 
 /* A lane's 32 entries of a block, in groups of GROUP columns so that a narrow block skips the rest.
  * Value i of group g is first[g * group_stride + i * step], or zero where bit GROUP * g + i of
  * `present` is clear. Several right-hand sides leave registers for only half of them at a time. */
-template <typename Row>
+template <typename Row, int GROUP = ROW_GROUP>
 struct Entries {
     using real = typename Row::Value;
+    static constexpr int GROUPS = PANEL / GROUP;
     static constexpr int HELD = Row::LENGTH == 1 ? GROUPS : GROUPS / 2;
     const real *first;
     int step, group_stride, width;
@@ -115,20 +116,21 @@ template <typename Row>
 DEVICE void subtract_rows(Entries<Row> &entries, const Row *y, Row &mine)
 {
     PartialSums<Row> sums;
-    entries.for_each([&](int g, int i, auto entry) { sums.add(i, entry, y[GROUP * g + i]); });
+    entries.for_each([&](int g, int i, auto entry) { sums.add(i, entry, y[ROW_GROUP * g + i]); });
     sums.add_to(mine, -1);
 }
 
 /* L21' x. Several lanes share a column, so that together they read whole sectors, and each has its
- * share of one column in every group. */
+ * share of one column in every group. More lanes touch fewer cache lines but keep more sums. */
 template <typename Row>
 struct ColumnSums {
-    static constexpr int COLUMN_LANES = WARP / GROUP;
+    static constexpr int COLUMN_LANES = Row::LENGTH == 1 ? 8 : 4;
+    static constexpr int GROUP = WARP / COLUMN_LANES, GROUPS = PANEL / GROUP;
     Row part[GROUPS] = {};
 
     /* At most 32 rows, from first_row up to end_row. */
-    static DEVICE Entries<Row> load(const Panel<const typename Row::Value> &panel, int first_row,
-                                    int end_row)
+    static DEVICE Entries<Row, GROUP> load(const Panel<const typename Row::Value> &panel,
+                                           int first_row, int end_row)
     {
         constexpr uint32_t FIRST_OF_EACH_GROUP = ALL_LANES / ((1U << GROUP) - 1);
         const int row = first_row + lane_index() % COLUMN_LANES,
@@ -156,7 +158,7 @@ struct ColumnSums {
     }
 
     /* x is zero past the block's last row. */
-    DEVICE void add(Entries<Row> &entries, const Row *x)
+    DEVICE void add(Entries<Row, GROUP> &entries, const Row *x)
     {
         x += lane_index() % COLUMN_LANES;
         entries.for_each(
@@ -215,8 +217,8 @@ struct Inverse {
         const uint32_t later = low_bits(panel.width) & ~low_bits(lane + 1);
         Entries<Row> entries(panel, panel.values + lane, panel.height, later);
         entries.for_each([&](int g, int i, real entry) {
-            if (later >> (GROUP * g + i) & 1)
-                at(GROUP * g + i, lane) = entry;
+            if (later >> (ROW_GROUP * g + i) & 1)
+                at(ROW_GROUP * g + i, lane) = entry;
         });
     }
 
@@ -227,9 +229,10 @@ struct Inverse {
         const int lane = lane_index();
         share(vector, mine, width);
         PartialSums<Row> sums;
-        for (int first = 0; first < width; first += GROUP)
+#pragma unroll 1
+        for (int first = 0; first < width; first += ROW_GROUP)
 #pragma unroll
-            for (int i = 0; i < GROUP; i++) {
+            for (int i = 0; i < ROW_GROUP; i++) {
                 const int row = TRANSPOSED ? first + i : lane,
                           column = TRANSPOSED ? lane : first + i;
                 sums.add(i, column < row && row < width ? at(row, column) : 0, vector[first + i]);

@@ -13,7 +13,7 @@
 /* A warp's shared memory. */
 template <typename Row>
 struct WarpShare {
-    SolveFront front; /* of a chain going forward, which has no registers for it */
+    SolveFront front; /* of its chain */
     Row vector[WARP];
     Inverse<typename Row::Value> inverse;
 };
@@ -165,10 +165,11 @@ DEVICE int pivot_index(const SolveFront &front, const Panel<real> &panel)
     return front.first_pivot + panel.first + min(lane_index(), panel.width - 1);
 }
 
+/* Its entry of D. */
 template <typename Row>
-DEVICE typename Row::Value load_reciprocal(const Sweeper<Row> &self, int pivot)
+DEVICE typename Row::Value load_pivot(const Sweeper<Row> &self, int pivot)
 {
-    return COUNTED(1 / static_cast<const typename Row::Value *>(self.arguments.job.pivots)[pivot]);
+    return static_cast<const typename Row::Value *>(self.arguments.job.pivots)[pivot];
 }
 
 /* Starts the sums from -y / D. */

@@ -32,8 +32,9 @@ DEVICE void backward_front(const Sweeper<Row> &self, const SolveFront &front, Pa
     warp_prefetch(panel.values, front.pivots * front.rows);
     int32_t unknown = border_unknown(self, front, lane_index());
     const int32_t column = self.arguments.tables.order[pivot_index(front, panel)];
-    const auto reciprocal = load_reciprocal(self, pivot_index(front, panel));
+    const auto pivot = load_pivot(self, pivot_index(front, panel));
     self.inverse().template stage<Row>(panel);
+    const auto reciprocal = COUNTED(1 / pivot);
     ColumnSums<Row> sums;
     int row = front.pivots;
     do {
@@ -65,13 +66,14 @@ DEVICE void backward_front(const Sweeper<Row> &self, const SolveFront &front, Pa
 template <typename Row>
 DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
 {
-    const SolveChain chain = self.arguments.tables.chains[index];
+    const SolveChain &chain = self.arguments.tables.chains[index];
     const SolveFront *fronts = self.arguments.tables.fronts;
+    SolveFront &front = self.warps[warp_index()].front;
     const bool at_root = chain.parent.signal == NO_COUNTER;
     warp_prefetch(fronts + chain.first_front, chain.end_front - chain.first_front);
     if (forward) {
-        for (int f = chain.first_front; f < chain.end_front; f++)
-            forward_front(self, keep(self.warps[warp_index()].front, fronts[f]));
+        for_each_record(front, fronts, chain.first_front, chain.end_front, 1,
+                        [&] { forward_front(self, front); });
         if (at_root)
             divide_piece(self.worker.trace);
         else
@@ -79,9 +81,9 @@ DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
     }
     if (forward == at_root) {
         ParentLink parent = chain.parent;
-        for (int f = chain.end_front - 1; f >= chain.first_front; f--) {
-            backward_front(self, SolveFront{fronts[f]}, parent);
+        for_each_record(front, fronts, chain.end_front - 1, chain.first_front - 1, -1, [&] {
+            backward_front(self, front, parent);
             parent.finished = NO_COUNTER;
-        }
+        });
     }
 }
