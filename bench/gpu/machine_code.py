@@ -15,7 +15,7 @@ INSTRUCTION_BYTES = 16
 RECIPROCAL = "MUFU.RCP64H"
 
 # Bytes of stack for each thread, for sm_90 by CUDA 13.0. Every other kernel must have none.
-ALLOWED_SPILLS = {"solve<Row<double, 4>>": 112}
+ALLOWED_SPILLS = {"solve<Row<double, 4>>": 96}
 
 # The compiler leaves these latencies to a scoreboard. They are Hopper's, in cycles.
 LATENCIES = {"LDS": 30, "LDC": 30, "SHFL": 26, "MUFU": 40, "S2R": 25, "POPC": 20}

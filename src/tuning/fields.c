@@ -42,7 +42,7 @@ static const struct {
       "subtrees to aim for per thread or warp, in the solve"},
      {8, 4, 4, 4}},
     {{FIELD(solve_columns), 1, MOST_SOLVE_COLUMNS, 1, CPU,
-      "right-hand sides solved in one pass over L on a CPU, or copied to a GPU at once"},
+      "right-hand sides in one pass over L on a CPU (at most 8), or copied to a GPU at once"},
      {8, 4, 4, 4}},
 
     {{FIELD(cpu_tile), 16, 1024, 16, CPU, "rows and columns in a CPU tile"}, {192, 192, 192, 192}},

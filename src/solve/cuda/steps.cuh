@@ -195,7 +195,7 @@ DEVICE Row solve_backward(const Sweeper<Row> &self, const SolveFront &front,
     return mine;
 }
 
-/* No task reads the caller's x, so this may follow a signal. */
+/* No later task reads these rows of x, even if x is b, so this may follow a signal. */
 template <typename Row>
 DEVICE void store_x(const Sweeper<Row> &self, int32_t column, typename Row::Value scale,
                     const Row &mine)
