@@ -47,11 +47,11 @@ typedef struct PassMethods {
 } PassMethods;
 
 /* Right-hand sides go together in order to share the reading of L. That gains little once their own
- * vectors and updates are larger than L, so no more than that many get memory. */
-static inline int32_t columns_at_once(const Pass *sweeps, int32_t most)
+ * vectors and updates are larger than L, so no more than that many get memory, or than fit in
+ * `negligible` values. */
+static inline int32_t columns_at_once(const Pass *sweeps, int32_t most, int64_t negligible)
 {
-    enum { NEGLIGIBLE_VALUES = 1 << 14 };
-    const int64_t room = greater(sweeps->tree->exact_nnz, NEGLIGIBLE_VALUES);
+    const int64_t room = greater(sweeps->tree->exact_nnz, negligible);
     const int64_t each = greater(sweeps->tree->n + sweeps->plan.arena_size, 1);
     return (int32_t)greater(1, lesser(room / each, most));
 }

@@ -7,7 +7,7 @@
 /* Nanoseconds, fitted to one Zen 4 core with the AVX-512 kernels. */
 static const double FRONT = 20, ROW = 0.5, ENTRY = 0.4;
 
-enum { PERMUTATION_ROWS = 4096 };
+enum { PERMUTATION_ROWS = 4096, NEGLIGIBLE_VALUES = 1 << 14 };
 
 static double sweep_work(int32_t pivots, int32_t rows)
 {
@@ -46,7 +46,7 @@ SDSStatus sds_cpu_plan_sweeps(Pass *pass)
                               .cost = front_cost,
                               .update_size = update_size};
     SDS_TRY(sds_cpu_plan_pass(pass, sweep_work));
-    const int32_t room = columns_at_once(pass, LONG_ROW);
+    const int32_t room = columns_at_once(pass, LONG_ROW, NEGLIGIBLE_VALUES);
     pass->columns = (int32_t)lesser(tuning->solve_columns, room == LONG_ROW    ? LONG_ROW
                                                            : room >= SHORT_ROW ? SHORT_ROW
                                                                                : 1);

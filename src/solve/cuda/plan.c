@@ -1,6 +1,9 @@
 /* The costs only rank the work; they are rounded from simulated H200 profiles. */
 #include "solve/cuda/plan.h"
 
+/* A small system pays for each launch, and has memory to spare. */
+enum { NEGLIGIBLE_VALUES = 1 << 21 };
+
 static bool fits_warp(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
     const SDSTuning *tuning = rules->context;
@@ -26,7 +29,8 @@ static void size_launches(CudaSweeps *self)
 {
     Pass *pass = &self->pass;
     const Plan *plan = &pass->plan;
-    pass->columns = TASK_COLUMNS * plan_copies(columns_at_once(pass, SOLVE_CHUNK));
+    pass->columns =
+        TASK_COLUMNS * plan_copies(columns_at_once(pass, SOLVE_CHUNK, NEGLIGIBLE_VALUES));
     for (int32_t several = 0; several < 2; several++) {
         const int64_t copies = several ? pass->columns / TASK_COLUMNS : 1;
         self->blocks[several] = needed_grid(self->blocks[several], 2 * copies * plan->task_count);
