@@ -102,7 +102,9 @@ def cycles(code: list[Instruction], path: list[int]) -> int:
     now, ready = 0, [0] * 8
     for at, following in zip(path, [*path[1:], path[0]], strict=True):
         control = code[at].control
-        now = max([now] + [ready[board] for board in range(SCOREBOARDS) if control >> 11 + board & 1])
+        now = max(
+            [now] + [ready[board] for board in range(SCOREBOARDS) if control >> 11 + board & 1]
+        )
         latency = LATENCIES.get(code[at].operation.partition(".")[0], OTHER_LATENCY)
         for board, wait in ((control >> 5 & 7, latency), (control >> 8 & 7, OPERAND_LATENCY)):
             ready[board] = max(ready[board], now + wait)
@@ -114,8 +116,12 @@ def pivot_loops(code: list[Instruction]) -> list[range]:
     """The smallest loop around each pivot, which is a reciprocal and then its rare path."""
     branches = [(at, i.target) for at, i in enumerate(code) if i.target and i.is_conditional]
     loops = [range(target, at + 1) for at, target in branches if target <= at]
-    after_reciprocal = [(at, to) for at, to in branches if count(code[max(at - 16, 0) : at], RECIPROCAL)]
-    pivots = [at for at, to in after_reciprocal if is_rare(code[at:to]) and count(code[at:to], "SHFL")]
+    after_reciprocal = [
+        (at, to) for at, to in branches if count(code[max(at - 16, 0) : at], RECIPROCAL)
+    ]
+    pivots = [
+        at for at, to in after_reciprocal if is_rare(code[at:to]) and count(code[at:to], "SHFL")
+    ]
     around = ([loop for loop in loops if at in loop] for at in pivots)
     return list(dict.fromkeys(min(found, key=len) for found in around if found))
 

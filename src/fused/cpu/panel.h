@@ -43,10 +43,10 @@ INLINE bool try_triangle(const int width, const bool review, Factorizer *self, i
         if (j == width)
             break;
         /* Row j becomes that of L D, and then that of L. */
-        real pivot = block->rows[j][j * LANES], scaled[PANEL];
+        real pivot = block->rows[j][(int64_t)j * LANES], scaled[PANEL];
         UNROLLED
         for (int k = 0; k < j; k++) {
-            scaled[k] = block->rows[j][k * LANES];
+            scaled[k] = block->rows[j][(int64_t)k * LANES];
             UNROLLED
             for (int i = 0; i < k; i++)
                 scaled[k] -= COUNTED(scaled[i] * a[k][i]);
@@ -57,7 +57,7 @@ INLINE bool try_triangle(const int width, const bool review, Factorizer *self, i
             return false;
         pivots[j] = pivot = review ? review_pivot(self, first + j, pivot) : pivot;
         triangle->reciprocal[j] = COUNTED(1 / pivot);
-        negative += review ? pivot < 0 : bits_of(pivot) >> SIGN_BIT;
+        negative += review ? pivot < 0 : (int64_t)(bits_of(pivot) >> SIGN_BIT);
     }
     self->tally.negative += negative;
     return true;
@@ -75,8 +75,7 @@ static __attribute__((cold, noinline, unused)) void review_triangle(int width, F
  * than a panel is wide, and is negative where that sliver starts above the block. */
 INLINE int64_t rows_in_whole_slivers(const int width, int64_t start)
 {
-    return (int)LANES > PANEL ? sliver_of(start + width, LANES) * LANES - start
-                              : width / LANES * LANES;
+    return (int)LANES > PANEL ? sliver_of(start + width, LANES) * LANES - start : width & -LANES;
 }
 
 /* Factors the diagonal block and records D. Of L, it stores only the rows in whole slivers. */

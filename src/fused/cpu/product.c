@@ -131,21 +131,20 @@ INLINE void multiply_slivers(const int height, const Operands *operands, Output 
     const Vector *l = operands->panels[operands->full_panels] + s * width;
     for (int64_t k = 0; k < width; k++, strip += STRIP)
         multiply_pivot(height, l + k, width, strip, sum);
-    if (!output->overwrite) {
-        UNROLLED
-        for (int i = 0; i < height * STRIP; i++)
-            sum[i / STRIP][i % STRIP] += columns[i / STRIP][i % STRIP];
-    }
+    const bool overwrite = output->overwrite;
     UNROLLED
-    for (int i = 0; i < height * STRIP; i++)
-        columns[i / STRIP][i % STRIP] = sum[i / STRIP][i % STRIP];
+    for (int i = 0; i < height; i++) {
+        UNROLLED
+        for (int j = 0; j < STRIP; j++)
+            columns[i][j] = overwrite ? sum[i][j] : sum[i][j] + columns[i][j];
+    }
 }
 
 static void multiply_range(const Operands *operands, Output output, int64_t column, Range slivers)
 {
     const int64_t next_rows = sliver_of(column + STRIP, LANES) * PANEL;
     for (int64_t s = slivers.begin, step = 0; s < slivers.end; step += LINE) {
-        const int64_t next_strip = next_rows + (uint64_t)step % ((uint64_t)PANEL * (STRIP / PIECE));
+        const int64_t next_strip = next_rows + (step & (PANEL * (STRIP / PIECE) - 1));
         const int64_t left = slivers.end - s;
         if (left == 1) {
             multiply_slivers(1, operands, &output, s, next_strip);

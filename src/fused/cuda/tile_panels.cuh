@@ -23,6 +23,37 @@ DEVICE void subtract_earlier(real (&row)[GROUP], const PanelBuffer<real, TILE> &
     }
 }
 
+/* Eliminates pivot first + k of a diagonal block from the rest of its group, which is in `row`. */
+template <typename real, int TILE>
+DEVICE void eliminate_in_group(const Factorizer<real> &self, TileSpace<real, TILE> &space,
+                               real (&row)[COLUMN_GROUP], int block, int first, int k,
+                               LanePivot<real> &pivot)
+{
+    const int lane = lane_index(), mine = block + lane, j = first + k;
+    const real diagonal = __shfl_sync(ALL_LANES, row[k], j);
+    if (lane > j)
+        space.right[j][mine] = row[k];
+    __syncwarp();
+    real column[COLUMN_GROUP];
+#pragma unroll
+    for (int c = k + 1; c < COLUMN_GROUP; c++)
+        column[c] = space.right[j][block + first + c];
+    const real reciprocal = take_pivot(self, diagonal, j, pivot);
+    if (lane == j) {
+        space.reciprocal[j] = reciprocal;
+#pragma unroll
+        for (int c = k; c < COLUMN_GROUP; c++)
+            row[c] = c == k;
+    }
+    const real multiplier = COUNTED(row[k] * reciprocal);
+#pragma unroll
+    for (int c = k + 1; c < COLUMN_GROUP; c++)
+        row[c] = fma(-multiplier, column[c], row[c]);
+    space.left[j][mine] = lane > j ? multiplier : lane == j ? pivot.value : row[k];
+    if (lane <= j)
+        space.right[j][mine] = multiplier;
+}
+
 /* One warp factors the panel's diagonal block in `left`, and fills the same rows of `right`.
  *
  * Once a lane has been the pivot it starts again from a row of the identity. The same column
@@ -48,31 +79,9 @@ DEVICE void factor_diagonal_block(const Factorizer<real> &self, TileSpace<real, 
                          inverts ? lane : 0, first);
 #pragma unroll
         for (int k = 0; k < GROUP; k++) {
-            const int j = first + k;
-            if (j == panel.width)
+            if (first + k == panel.width)
                 break;
-            const real diagonal = __shfl_sync(ALL_LANES, row[k], j);
-            if (lane > j)
-                space.right[j][mine] = row[k];
-            __syncwarp();
-            real column[GROUP];
-#pragma unroll
-            for (int c = k + 1; c < GROUP; c++)
-                column[c] = space.right[j][block + first + c];
-            const real reciprocal = take_pivot(self, diagonal, j, pivot);
-            if (lane == j) {
-                space.reciprocal[j] = reciprocal;
-#pragma unroll
-                for (int c = k; c < GROUP; c++)
-                    row[c] = c == k;
-            }
-            const real multiplier = COUNTED(row[k] * reciprocal);
-#pragma unroll
-            for (int c = k + 1; c < GROUP; c++)
-                row[c] = fma(-multiplier, column[c], row[c]);
-            space.left[j][mine] = lane > j ? multiplier : lane == j ? pivot.value : row[k];
-            if (lane <= j)
-                space.right[j][mine] = multiplier;
+            eliminate_in_group(self, space, row, block, first, k, pivot);
         }
     }
     record_pivot(self, first_pivot, panel.width, pivot);
