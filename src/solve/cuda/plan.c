@@ -2,7 +2,7 @@
 #include "solve/cuda/plan.h"
 
 /* A small system pays for each launch, and has memory to spare. */
-enum { NEGLIGIBLE_VALUES = 1 << 21 };
+enum { NEGLIGIBLE_VALUES = 1 << 19 };
 
 static bool fits_warp(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
