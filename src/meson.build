@@ -11,8 +11,8 @@ cuda_host_sources = []   # C that only a build with CUDA has
 cuda_kernel_sources = [] # .cu files
 
 # The layers, lowest first. A folder includes only itself and earlier ones (scripts/check-structure).
-layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'factor', 'fused', 'pivoting',
-          'solve', 'api']
+layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'factor', 'fused', 'interleaved',
+          'inverse', 'pivoting', 'solve', 'batch', 'api']
 foreach layer : layers
   subdir(layer)
 endforeach

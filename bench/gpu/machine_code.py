@@ -15,7 +15,7 @@ INSTRUCTION_BYTES = 16
 RECIPROCAL = "MUFU.RCP64H"
 
 # Bytes of stack for each thread, for sm_90 by CUDA 13.0. Every other kernel must have none.
-ALLOWED_SPILLS = {"solve<Row<double, 4>>": 96}
+ALLOWED_SPILLS = {f"solve<Row<double, 4>, {kind}>": 96 for kind in range(3)}
 
 # The compiler leaves these latencies to a scoreboard. They are Hopper's, in cycles.
 LATENCIES = {"LDS": 30, "LDC": 30, "SHFL": 26, "MUFU": 40, "S2R": 25, "POPC": 20}
@@ -58,6 +58,7 @@ def output_of(*command: str) -> str:
 
 def short_name(symbol: str) -> str:
     name = output_of("c++filt", symbol).replace("(anonymous namespace)::", "")
+    name = name.replace("(Kind)", "")
     return name.removeprefix("void ").partition("(")[0].replace("> >", ">>")
 
 

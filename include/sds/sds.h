@@ -46,7 +46,7 @@ typedef enum {
     SDS_ERROR_INACCURATE = 8,    /* a solve missed its tolerance; x holds its best iterate */
     SDS_ERROR_INTERRUPTED = 9,   /* the caller's callback stopped the analysis */
     SDS_ERROR_INTERNAL = 10,     /* a fault in SDS or in a library that it calls */
-    SDS_ERROR_SINGULAR = 11      /* a checked solve found that there is no solution; x is NaN */
+    SDS_ERROR_SINGULAR = 11      /* the checks found no solution, and x is NaN; or no inverse */
 } SDSStatus;
 
 typedef enum {
@@ -84,7 +84,8 @@ typedef struct {
     const void *columns; /* CSC: n + 1 offsets. Otherwise nnz column indices. Copied. */
     const void *values;  /* nnz values. Not copied: read by each factorization, and by a
                             refined solve; a checked one may.
-                            May be NULL until sds_update. */
+                            May be NULL until sds_update. A batch (`ubatch_size`) has nnz for each
+                            member in turn. */
     SDSFormat format;
     SDSView view;
     SDSType index_type;     /* SDS_INT32 or SDS_INT64 */
@@ -95,7 +96,8 @@ typedef struct {
     int32_t unused; /* Padding, never read. It keeps any future field past today's `size`. */
 } SDSMatrix;
 
-/* Right-hand sides and solutions: `count` columns of n values each. */
+/* Right-hand sides and solutions: `count` columns of n values each. In a batch every member has
+ * that many, which follow those of the member before. */
 typedef struct {
     size_t size;
     void *x;       /* written; may be b itself, with the same leading dimension */
@@ -110,7 +112,20 @@ typedef enum {
     SDS_PHASE_ANALYSIS = 3, /* both of the above */
     SDS_PHASE_FACTORIZATION = 4,
     SDS_PHASE_REFACTORIZATION = 8,
-    SDS_PHASE_SOLVE = 16
+    SDS_PHASE_SOLVE = 16,
+
+    /* The parts of a solve, where P A P' = L D L' with a unit L. Any sum of them is a phase, which
+     * takes them in this order. They never refine. */
+    SDS_PHASE_PERMUTATION = 32,          /* x = P b */
+    SDS_PHASE_FORWARD = 64,              /* x = inverse(L) b */
+    SDS_PHASE_DIAGONAL = 128,            /* x = inverse(D) b */
+    SDS_PHASE_BACKWARD = 256,            /* x = inverse(L') b */
+    SDS_PHASE_INVERSE_PERMUTATION = 512, /* x = P' b */
+
+    /* The two halves. With `schur_rows`, the first ends x with the Schur complement's right-hand
+     * side. Put its solution in that place, and the second gives the whole solution. */
+    SDS_PHASE_CONDENSATION = 96,
+    SDS_PHASE_EXPANSION = 896
 } SDSPhase;
 
 /* The signs of the eigenvalues or pivots. After a failure, the failed pivot and all later ones
@@ -165,7 +180,8 @@ SDS_API SDSStatus sds_set_allocator(SDSSolver *solver, const SDSAllocator *alloc
 SDS_API SDSStatus sds_set_interrupt(SDSSolver *solver, int (*interrupted)(void *context),
                                     void *context);
 
-/* Runs one phase. `vectors` is for SDS_PHASE_SOLVE, and is ignored by the others. */
+/* Runs one phase. `vectors` is for the solve and its parts, and is ignored by the others. The parts
+ * use the factor as sds_get_schur does. */
 SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors);
 
 /* Orders the pattern, plans the work and allocates all memory. Reads no values. Waits.
@@ -204,14 +220,30 @@ SDS_API SDSStatus sds_solve(SDSSolver *solver, void *x, const void *b, int64_t c
 SDS_API SDSStatus sds_multiply(SDSSolver *solver, void *y, double alpha, const void *x,
                                int64_t count, int64_t ldy, int64_t ldx);
 
+/* Writes both triangles of the Schur complement on the k `schur_rows`, in their order: k columns
+ * for each member, `lds` values apart (0 means k), in the memory and type of the matrix's values.
+ *
+ * The result is that of A, with `delta_w` and `delta_c`. So a checked solver may first factor again
+ * with pivoting, and an unchecked one refuses a factor that `static_shift` or `pivot_epsilon` has
+ * changed. Otherwise, with device data, it only enqueues work; and after a failed factorization
+ * whose `info` has not been read, it returns SDS_OK and writes NaN. */
+SDS_API SDSStatus sds_get_schur(SDSSolver *solver, void *s, int64_t lds);
+
+/* Writes entries of A's inverse: n on its diagonal, and nnz in the places of the stored values, for
+ * each member. Either array may be NULL. The first call allocates, and with both NULL does no more.
+ * The rest is as above. */
+SDS_API SDSStatus sds_get_inverse(SDSSolver *solver, void *diagonal, void *entries);
+
 /* *info is 0, or the 1-based original column of the first failed pivot in elimination order: the
  * pivot or its reciprocal is not finite or, for SDS_SPD, it is not positive. SDS_INDEFINITE
- * fails only on NaN, infinity or overflow. Waits. */
+ * fails only on NaN, infinity or overflow. For a batch it is the first that is not 0, of the
+ * members that `ubatch_mask` selects. Waits. */
 SDS_API SDSStatus sds_get_info(SDSSolver *solver, int64_t *info);
 
 /* The inertia from the last factorization. A checked one is the matrix's, unless the result
  * `inertia_check` is "borderline", as it is whenever `zero` is not 0. An unchecked one counts the
- * signs of the pivots, which shifts and rounding can change. Waits. */
+ * signs of the pivots, which shifts and rounding can change. For a batch, read the result
+ * `inertia`. Waits. */
 SDS_API SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia);
 
 /* Set or read a parameter, a result or a field of SDSTuning by name (docs/parameters.md).

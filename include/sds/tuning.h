@@ -68,6 +68,10 @@ typedef struct {
     /* More of the analysis */
     int32_t expected_factorizations;
     int32_t amalgamation_siblings;
+
+    /* Batches on the CPU */
+    int32_t cpu_batch_entries;
+    int32_t cpu_batch_front_rows;
 } SDSTuning;
 
 typedef enum {

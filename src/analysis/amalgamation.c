@@ -24,6 +24,7 @@ typedef struct {
     Supernode *supernodes;
     int32_t *parent;
     bool *joined; /* is now a part of its parent */
+    bool has_schur_rows;
 } Forest;
 
 static int32_t border_of(const Graph *graph, const EliminationTree *tree, int32_t node)
@@ -38,7 +39,8 @@ static int32_t label_supernodes(const Graph *graph, const EliminationTree *tree,
     int32_t *child_count = label, count = 0;
     fill_indices(child_count, tree->n, 0);
     for (int32_t node = 0; node < tree->n; node++) {
-        count += child_count[node] != 1 || border_of(graph, tree, node - 1) != tree->length[node];
+        count += child_count[node] != 1 || node == tree->n - tree->schur_rows ||
+                 border_of(graph, tree, node - 1) != tree->length[node];
         label[node] = count - 1;
         if (tree->parent[node] != NO_INDEX)
             child_count[tree->parent[node]]++;
@@ -153,7 +155,7 @@ static void adopt_children(Forest *forest, Supernode *parent, Child *children, i
 static void join_supernodes(Forest *forest, Child *stack)
 {
     int32_t height = 0;
-    for (int32_t s = 0; s < forest->count; s++) {
+    for (int32_t s = 0; s < forest->count - forest->has_schur_rows; s++) {
         const int32_t end = height;
         while (height > 0 && forest->parent[stack[height - 1].supernode] == s)
             height--;
@@ -194,7 +196,9 @@ static SDSStatus amalgamate(const Graph *graph, const EliminationTree *tree,
     int32_t *label = POOL_ARRAY(pool, int32_t, tree->n);
     *grouping = (Grouping){.group_of = label};
     SDS_TRY(pool->status);
-    Forest forest = {.tuning = tuning, .count = label_supernodes(graph, tree, label)};
+    Forest forest = {.tuning = tuning,
+                     .count = label_supernodes(graph, tree, label),
+                     .has_schur_rows = tree->schur_rows > 0};
     forest.supernodes = POOL_ZEROS(scratch, Supernode, forest.count);
     forest.parent = POOL_ARRAY(scratch, int32_t, forest.count);
     forest.joined = POOL_ZEROS(scratch, bool, forest.count);
@@ -207,7 +211,8 @@ static SDSStatus amalgamate(const Graph *graph, const EliminationTree *tree,
     SDS_TRY(number_groups(&forest, group, pool, grouping));
     for (int32_t node = 0; node < tree->n; node++) {
         grouping->group_of[node] = group[label[node]];
-        grouping->anchor[grouping->group_of[node]] = tree->parent[node];
+        grouping->anchor[grouping->group_of[node]] =
+            tree->parent[node] < tree->n - tree->schur_rows ? tree->parent[node] : NO_INDEX;
     }
     return SDS_OK;
 }

@@ -58,9 +58,9 @@ static void find_parents(const Graph *graph, const int32_t *order, const int32_t
 
 /* Numbers the nodes in postorder. Each subtree takes a range of numbers as large as itself, inside
  * its parent's range. One with most of that range goes first, so that few updates wait for it. The
- * others go by their vertices. */
+ * others go by their vertices, but for `last_root`, which may be NO_INDEX. */
 static void number_in_postorder(int32_t n, const int32_t *parent, const int32_t *position,
-                                int32_t *size, int32_t *taken, int32_t *number)
+                                int32_t last_root, int32_t *size, int32_t *taken, int32_t *number)
 {
     fill_indices(size, n, 1);
     fill_indices(taken, n, 0);
@@ -75,6 +75,10 @@ static void number_in_postorder(int32_t n, const int32_t *parent, const int32_t 
     int32_t taken_by_roots = 0;
     for (int32_t vertex = 0; vertex < n; vertex++) {
         const int32_t k = position[vertex], above = parent[k];
+        if (k == last_root) {
+            number[k] = n - 1;
+            continue;
+        }
         int32_t *offset = above == NO_INDEX ? &taken_by_roots : &taken[above];
         const bool follows = above == NO_INDEX || size[k] <= size[above] / 2;
         number[k] = *offset * follows + size[k] - 1; /* within the parent's range, so far */
@@ -144,7 +148,7 @@ static SDSStatus build(const Graph *graph, const int32_t *order, Pool *scratch,
     int32_t *number = tree->length;
     invert_permutation(order, n, position);
     find_parents(graph, order, position, spare, edges, parent);
-    number_in_postorder(n, parent, position, size, spare, number);
+    number_in_postorder(n, parent, position, NO_INDEX, size, spare, number);
 
     int32_t *node_of = position, *first_beneath = spare;
     for (int32_t k = 0; k < n; k++) {
@@ -161,7 +165,7 @@ static SDSStatus build(const Graph *graph, const int32_t *order, Pool *scratch,
 static SDSStatus allocate_tree(int32_t n, Pool *pool, EliminationTree *tree)
 {
     *tree = (EliminationTree){n, POOL_ARRAY(pool, int32_t, n), POOL_ARRAY(pool, int32_t, n),
-                              POOL_ARRAY(pool, int32_t, n)};
+                              POOL_ARRAY(pool, int32_t, n), 0};
     return pool->status;
 }
 
@@ -181,7 +185,8 @@ static SDSStatus sort_known_tree(const Ordering *ordering, Pool *scratch, Elimin
     int32_t *number = POOL_ARRAY(scratch, int32_t, n);
     SDS_TRY(scratch->status);
     invert_permutation(ordering->order, n, tree->vertex);
-    number_in_postorder(n, parent, tree->vertex, tree->parent, tree->length, number);
+    number_in_postorder(n, parent, tree->vertex, ordering->schur_rows > 0 ? n - 1 : NO_INDEX,
+                        tree->parent, tree->length, number);
     for (int32_t k = 0; k < n; k++) {
         const int32_t node = number[k];
         tree->vertex[node] = ordering->order[k];
@@ -200,14 +205,38 @@ static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, co
     return build(&graph, order, scratch, tree);
 }
 
+/* Turns the ordinary tree of the same order into one whose Schur rows make a full block. */
+static SDSStatus join_schur_rows(const Ordering *ordering, Pool *scratch, EliminationTree *tree)
+{
+    const int32_t n = tree->n, first = n - ordering->schur_rows;
+    int32_t *position = POOL_ARRAY(scratch, int32_t, n);
+    const Ordering joined = {ordering->order, POOL_ARRAY(scratch, int32_t, n),
+                             POOL_ARRAY(scratch, int32_t, n), ordering->schur_rows};
+    SDS_TRY(scratch->status);
+    invert_permutation(ordering->order, n, position);
+    for (int32_t node = 0; node < n; node++) {
+        const int32_t k = position[tree->vertex[node]], above = tree->parent[node];
+        const int32_t parent = above == NO_INDEX ? NO_INDEX : position[tree->vertex[above]];
+        joined.parent[k] = k < first   ? (int32_t)lesser(parent, first)
+                           : k + 1 < n ? k + 1
+                                       : NO_INDEX;
+        joined.length[k] = k < first ? tree->length[node] : n - k;
+    }
+    tree->schur_rows = ordering->schur_rows;
+    return sort_known_tree(&joined, scratch, tree);
+}
+
 SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
                           Pool *pool, EliminationTree *tree)
 {
     SDS_TRY(allocate_tree(pattern->n, pool, tree));
     Pool scratch = {0};
-    const SDSStatus status =
-        ordering->parent ? sort_known_tree(ordering, &scratch, tree)
-                         : build_from_pattern(crew, pattern, ordering->order, &scratch, tree);
+    SDSStatus status = ordering->parent
+                           ? sort_known_tree(ordering, &scratch, tree)
+                           : build_from_pattern(crew, pattern, ordering->order, &scratch, tree);
+    sds_pool_free(&scratch);
+    if (status == SDS_OK && ordering->schur_rows > 0)
+        status = join_schur_rows(ordering, &scratch, tree);
     sds_pool_free(&scratch);
     return status;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     int32_t *order;           /* order[k] is the column eliminated k-th */
     int32_t *parent, *length; /* as below, but by places in `order`; or NULL */
+    int32_t schur_rows;       /* the last so many are not eliminated; then there is no tree */
 } Ordering;
 
 /* Nodes are numbered in a postorder that depends only on the tree and its vertices. So all orders
@@ -18,6 +19,8 @@ typedef struct {
     int32_t *vertex; /* the graph's vertex at each node */
     int32_t *parent; /* NO_INDEX at a root */
     int32_t *length; /* the weight of the node and of the rows below it in L */
+    /* The last so many nodes. They form one path, whose first node has the children of them all. */
+    int32_t schur_rows;
 } EliminationTree;
 
 /* Takes time almost linear in the graph, whatever the fill. The arrays come from `pool`. */

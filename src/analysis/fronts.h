@@ -14,7 +14,8 @@ enum { NO_FRONT = -1 };
 typedef struct {
     Pool pool;
     int32_t n;
-    int32_t *order; /* order[k] is the caller's column that is eliminated k-th */
+    int32_t *order;     /* order[k] is the caller's column that is eliminated k-th */
+    int32_t schur_rows; /* the last front's pivots if that is only assembled, or 0 */
 
     int32_t count;
     int32_t *first_pivot; /* count + 1 */
@@ -50,4 +51,22 @@ static inline int32_t front_border(const FrontTree *tree, int32_t front)
 static inline int32_t front_rows(const FrontTree *tree, int32_t front)
 {
     return front_pivots(tree, front) + front_border(tree, front);
+}
+
+static inline int32_t eliminated_columns(const FrontTree *tree)
+{
+    return tree->n - tree->schur_rows;
+}
+
+static inline bool is_schur_front(const FrontTree *tree, int32_t front)
+{
+    return tree->schur_rows > 0 && front == tree->count - 1;
+}
+
+/* The row at a position in the front. */
+static inline int32_t row_at(const FrontTree *tree, int32_t front, int32_t position)
+{
+    const int32_t pivots = front_pivots(tree, front);
+    return position < pivots ? tree->first_pivot[front] + position
+                             : tree->border[tree->border_start[front] + position - pivots];
 }

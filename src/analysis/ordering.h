@@ -22,6 +22,18 @@ typedef struct {
 SDSStatus sds_order(const Pattern *pattern, const OrderingOptions *options, Pool *pool,
                     Ordering *ordering, OrderingMethod *used);
 
+/* Distinct rows that are not to be eliminated. */
+typedef struct {
+    int32_t count;
+    int32_t *rows;
+} SchurRows;
+
+/* The same, with those rows last. The others keep the order `given`, if there is one, which leaves
+ * *used alone. Otherwise they are ordered by their own block of the matrix. */
+SDSStatus sds_order_with_schur_rows(const Pattern *pattern, SchurRows schur, const int32_t *given,
+                                    const OrderingOptions *options, Pool *pool, Ordering *ordering,
+                                    OrderingMethod *used);
+
 /* The METIS that this process's orderings use. Once it is not "none", it stays.
  *   "none"     None has been needed yet.
  *   "private"  A copy that touches nothing of the host's.

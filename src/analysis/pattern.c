@@ -180,23 +180,35 @@ static int32_t first_unmatched(int32_t n, const Triangle *one, const Triangle *o
     return -1;
 }
 
-static SDSStatus check_symmetry(Entries entries, const Triangle *lower, int32_t base, Pool *scratch)
+static SDSStatus check_symmetry(Entries entries, const Triangle *lower, const Triangle *upper,
+                                int32_t base)
 {
-    Triangle upper;
-    SDS_TRY(sort_lower(transposed(entries), scratch, &upper));
-    const int32_t lone = first_unmatched(entries.n, lower, &upper);
+    const int32_t lone = first_unmatched(entries.n, lower, upper);
     if (lone < 0)
         return SDS_OK;
     const int32_t row = entries.row[lone] + base, column = entries.column[lone] + base;
     const char *advice = lower->start[entries.n] == entries.count
                              ? "; only the lower triangle has entries: use SDS_LOWER"
-                         : upper.start[entries.n] == entries.count
+                         : upper->start[entries.n] == entries.count
                              ? "; only the upper triangle has entries: use SDS_UPPER"
                              : "";
     return sds_fail(SDS_ERROR_ARGUMENT,
                     "the view is SDS_FULL, but the pattern is not symmetric: entry %d is at row %d "
                     "and column %d, and none is at row %d and column %d%s",
                     lone, row, column, column, row, advice);
+}
+
+/* The two triangles have the same positions. */
+static void trace_values(int32_t n, const Triangle *triangle, const Triangle *lower,
+                         int32_t *source_of_value)
+{
+    for (int32_t row = 0; row < n; row++)
+        for (int32_t slot = triangle->start[row], first = lower->start[row];
+             slot < triangle->start[row + 1]; slot++) {
+            while (lower->column[first] != triangle->column[slot])
+                first++;
+            source_of_value[triangle->source[slot]] = lower->source[first];
+        }
 }
 
 /* Keeps the first entry of each position, in place. */
@@ -233,13 +245,24 @@ static SDSStatus separate_duplicates(const Triangle *lower, Pattern *pattern)
 static SDSStatus sort_entries(const SDSMatrix *matrix, Pool *scratch, Pattern *pattern)
 {
     Entries entries;
-    Triangle lower;
+    Triangle lower, upper;
     SDS_TRY(read_entries(matrix, scratch, &entries));
     SDS_TRY(sort_lower(matrix->view == SDS_UPPER ? transposed(entries) : entries, &pattern->pool,
                        &lower));
-    if (matrix->view == SDS_FULL)
-        SDS_TRY(check_symmetry(entries, &lower, matrix->base, scratch));
-    return separate_duplicates(&lower, pattern);
+    int32_t *sources = POOL_ARRAY(&pattern->pool, int32_t, entries.count);
+    SDS_TRY(pattern->pool.status);
+    trace_values(entries.n, &lower, &lower, sources);
+    if (matrix->view == SDS_FULL) {
+        SDS_TRY(sort_lower(transposed(entries), scratch, &upper));
+        SDS_TRY(check_symmetry(entries, &lower, &upper, matrix->base));
+        trace_values(entries.n, &upper, &lower, sources);
+    }
+    SDS_TRY(separate_duplicates(&lower, pattern));
+    if (pattern_entries(pattern) < entries.count)
+        pattern->source_of_value = sources;
+    else
+        sds_pool_release(&pattern->pool, sources);
+    return SDS_OK;
 }
 
 /* Whether each line ascends strictly, and lies on one side of the diagonal. */

@@ -20,6 +20,10 @@ typedef struct {
     int32_t duplicate_count;
     int32_t *duplicate_start;
     int32_t *duplicate_source;
+
+    /* For each of the caller's values, the source of its position or of the mirror image. NULL if
+     * each is its own. */
+    int32_t *source_of_value;
 } Pattern;
 
 /* Checks the offsets and indices of `matrix`, which are in host memory and whose other fields are

@@ -2,7 +2,8 @@
  *
  * A front is either whole or split. Whole fronts form chains, each of which one worker takes from
  * start to end. A split front is cut into blocks of `block_rows` rows, counted from its first row
- * whatever its pivots are, and has a task for each tile or for each block.
+ * whatever its pivots are, and has a task for each tile or for each block. The Schur rows' front is
+ * always split.
  *
  * Workers draw tasks in order, and a task depends only on earlier ones (or, within a bundle, on
  * earlier chains). Each front may have these counters, which start at zero:

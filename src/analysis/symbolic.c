@@ -53,7 +53,7 @@ SDSStatus sds_fronts_build(const Crew *crew, const Pattern *pattern, const Order
                            const SDSTuning *tuning, FrontTree *tree)
 {
     Pool scratch = {0};
-    *tree = (FrontTree){.n = pattern->n};
+    *tree = (FrontTree){.n = pattern->n, .schur_rows = ordering->schur_rows};
     SDSStatus status = find_fronts(crew, pattern, ordering, tuning, &scratch, tree);
     sds_pool_free(&scratch);
     if (status == SDS_OK)
@@ -64,7 +64,8 @@ SDSStatus sds_fronts_build(const Crew *crew, const Pattern *pattern, const Order
     }
     for (int32_t front = 0; front < tree->count; front++) {
         tree->lu_nnz += front_entries(front_pivots(tree, front), front_border(tree, front));
-        tree->flops += front_flops(front_pivots(tree, front), front_border(tree, front));
+        if (!is_schur_front(tree, front))
+            tree->flops += front_flops(front_pivots(tree, front), front_border(tree, front));
     }
     return status;
 }

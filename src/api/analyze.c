@@ -25,16 +25,19 @@ static SDSStatus reorder(const SDSSolver *solver, const Analysis *analysis, Reor
     SDS_TRY(sds_check_interrupt(&options.crew));
     reordering->is_new = true;
     reordering->tuning = analysis->tuning;
-    if (solver->user_order) {
-        reordering->method = "user";
+    OrderingMethod used = ORDERING_AUTO;
+    if (solver->schur.count > 0)
+        SDS_TRY(sds_order_with_schur_rows(&solver->pattern, solver->schur, solver->user_order,
+                                          &options, &reordering->pool, &reordering->ordering,
+                                          &used));
+    else if (solver->user_order)
         reordering->ordering.order = sds_pool_upload(&reordering->pool, solver->user_order,
                                                      solver->pattern.n, sizeof(int32_t), NULL);
-        return reordering->pool.status;
-    }
-    OrderingMethod used = ORDERING_AUTO;
-    SDS_TRY(sds_order(&solver->pattern, &options, &reordering->pool, &reordering->ordering, &used));
-    reordering->method = sds_ordering_name(used);
-    return SDS_OK;
+    else
+        SDS_TRY(
+            sds_order(&solver->pattern, &options, &reordering->pool, &reordering->ordering, &used));
+    reordering->method = solver->user_order ? "user" : sds_ordering_name(used);
+    return reordering->pool.status;
 }
 
 static SDSStatus find_lasting_memory(const SDSSolver *solver, Analysis *analysis)
@@ -48,15 +51,14 @@ static SDSStatus find_lasting_memory(const SDSSolver *solver, Analysis *analysis
     SDS_TRY(host.status);
     *lasting = (LastingMemory){.host = host, .pool.space = &lasting->budget.space};
     sds_budget_open(&lasting->budget, solver->backend->space, *wanted, 0);
-    lasting->record = POOL_ARRAY(&lasting->pool, FactorRecord, 1);
+    lasting->record = POOL_ARRAY(&lasting->pool, FactorRecord, solver->members.count);
     return lasting->pool.status;
 }
 
-static SDSStatus check_room(const SDSSolver *solver, Analysis *analysis, int64_t values)
+static SDSStatus check_room(const SDSSolver *solver, Analysis *analysis, double values)
 {
     sds_update_budget(solver, analysis);
-    return sds_budget_check(&analysis->budget,
-                            (double)values * (double)real_bytes(solver->value_type),
+    return sds_budget_check(&analysis->budget, values * (double)real_bytes(solver->value_type),
                             "the factorization");
 }
 
@@ -64,21 +66,19 @@ static SDSStatus check_room(const SDSSolver *solver, Analysis *analysis, int64_t
 static SDSStatus plan_passes(const SDSSolver *solver, Analysis *analysis)
 {
     Pass **passes = analysis->passes;
-    SDS_TRY(check_room(solver, analysis, analysis->tree.lu_nnz));
+    SDS_TRY(check_room(solver, analysis, (double)analysis->tree.lu_nnz * analysis->on.members));
     const Crew crew = crew_for(solver, analysis);
-    for (PassKind kind = 0; kind < PASS_COUNT; kind++) {
+    const Settings *settings = &solver->settings;
+    const bool is_plain = !settings->checked && !settings->scaling && !refines(settings->accuracy);
+    analysis->kind = solver->backend->fused(&analysis->on, &analysis->tree, is_plain);
+    for (PassKind kind = 0; kind <= PASS_SWEEPS && analysis->kind->passes[kind]; kind++) {
         SDS_TRY(sds_check_interrupt(&crew));
-        SDS_TRY(sds_pass_create((Pass){.methods = solver->backend->passes[kind],
-                                       .on = &analysis->on,
-                                       .tree = &analysis->tree,
-                                       .must_be_positive = solver->structure == SDS_SPD,
-                                       .factorization = passes[PASS_FACTORIZATION]},
-                                &passes[kind]));
+        SDS_TRY(sds_pass_create(pass_request(solver, analysis, kind), &passes[kind]));
     }
     SDS_TRY(sds_check_interrupt(&crew));
     return check_room(solver, analysis,
-                      passes[PASS_FACTORIZATION]->factor_values +
-                          sds_workspace_scratch_values(passes));
+                      sds_fused_values(passes[PASS_FACTORIZATION]) +
+                          (double)sds_workspace_scratch_values(passes));
 }
 
 static SDSStatus make_objects(const SDSSolver *solver, Analysis *analysis)
@@ -86,26 +86,28 @@ static SDSStatus make_objects(const SDSSolver *solver, Analysis *analysis)
     const Backend *backend = solver->backend;
     const Executor *on = &analysis->on;
     SDS_TRY(find_lasting_memory(solver, analysis));
-    FactorRecord *record = analysis->lasting->record;
     SDS_TRY(plan_passes(solver, analysis));
     SDS_TRY(sds_workspace_open(&analysis->work, analysis->passes));
     sds_update_budget(solver, analysis);
-    analysis->matrix =
-        (Matrix){.on = on,
-                 .operations = backend->operations(on),
-                 .pattern = &solver->pattern,
-                 .given = solver->values,
-                 .is_staged = backend->is_device && solver->value_memory == SDS_HOST};
-    SDS_TRY(sds_matrix_open(&analysis->matrix, &solver->settings.perturbation));
-    SDS_TRY(open_fused_factor(&analysis->fused, &backend->fused, &analysis->work, record));
-    SDS_TRY(sds_solve_open(&analysis->solve, &analysis->matrix, backend->scans(on),
-                           &analysis->fused.factor, &analysis->tree,
-                           on->device ? &analysis->host_budget.space : on->space));
+    const BatchParts parts = {
+        .matrix = {.on = on,
+                   .operations = backend->operations(on),
+                   .pattern = &solver->pattern,
+                   .given = solver->values,
+                   .is_staged = backend->is_device && solver->value_memory == SDS_HOST},
+        .shifts = solver->members.shifts,
+        .methods = &analysis->kind->methods,
+        .work = &analysis->work,
+        .records = analysis->lasting->record,
+        .scans = backend->scans(on),
+        .host_space = on->device ? &analysis->host_budget.space : on->space,
+        .selected = solver->members.selected};
+    SDS_TRY(sds_batch_open(&analysis->batch, &parts));
     SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, &solver->settings),
                                  "the analysis"));
-    /* Last, since an earlier factor may share the record. */
-    const FactorRecord no_factor = {.outcome.info = INFO_NOT_FACTORED};
-    SDS_TRY(on->space->upload(record, &no_factor, sizeof no_factor, on->stream));
+    /* Last, since an earlier factor may share the records. */
+    SDS_TRY(on->space->upload(parts.records, analysis->batch.records,
+                              (size_t)on->members * sizeof *parts.records, on->stream));
     return on->space->wait(on->stream);
 }
 
@@ -137,7 +139,7 @@ static SDSStatus factor_symbolically(const SDSSolver *solver, Reordering *reorde
         sds_fronts_build(&crew, &solver->pattern, ordering, &analysis->tuning, &analysis->tree));
     sds_pool_release(&reordering->pool, ordering->parent);
     sds_pool_release(&reordering->pool, ordering->length);
-    *ordering = (Ordering){.order = ordering->order};
+    *ordering = (Ordering){.order = ordering->order, .schur_rows = ordering->schur_rows};
     return explain(solver, analysis, make_objects(solver, analysis));
 }
 
@@ -148,9 +150,7 @@ static void destroy_analysis(const SDSSolver *solver, Analysis *analysis)
         return;
     if (analysis->lasting && !is_capturing(solver))
         (void)solver->backend->space->wait(solver->settings.stream);
-    sds_solve_close(&analysis->solve);
-    sds_pool_free(&analysis->fused.factor.pool);
-    sds_matrix_close(&analysis->matrix);
+    sds_batch_close(&analysis->batch);
     sds_workspace_close(&analysis->work);
     for (PassKind kind = 0; kind < PASS_COUNT; kind++)
         sds_pass_destroy(analysis->passes[kind]);
@@ -189,6 +189,7 @@ static SDSStatus set_up_executor(const SDSSolver *solver, Analysis *analysis)
     sds_budget_open(&analysis->host_budget, &sds_host_space, (SDSAllocator){0},
                     solver->settings.memory_limit);
     analysis->on = (Executor){.n = solver->pattern.n,
+                              .members = solver->members.count,
                               .value_type = solver->value_type,
                               .tuning = tuning,
                               .space = &analysis->budget.space,

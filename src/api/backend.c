@@ -3,8 +3,11 @@
 
 #include <stdio.h>
 
+#include "fused/cpu/entries.h"
 #include "fused/cpu/launch.h"
 #include "fused/cuda/launch.h"
+#include "interleaved/launch.h"
+#include "inverse/inverse.h"
 #include "runtime/cpu/variants.h"
 #include "solve/cpu/launch.h"
 #include "solve/cpu/packed.h"
@@ -47,11 +50,22 @@ static const ScanOperations *cpu_scans(const Executor *on)
     return VARIANT_FOR(cpu_scan_variants, on);
 }
 
+static const FusedKind *cpu_fused(const Executor *on, const FrontTree *tree, bool may_interleave)
+{
+    static const FusedKind planned = {{&sds_cpu_factorization, &sds_cpu_sweeps, &sds_cpu_inversion},
+                                      {sds_cpu_factorize, sds_cpu_solve, sds_cpu_schur,
+                                       sds_cpu_invert, sds_fused_copy, sds_cpu_add_packed,
+                                       sds_cpu_pack}};
+    static const FusedKind interleaved = {{&sds_interleaved_pass, NULL, &sds_cpu_inversion},
+                                          {sds_interleaved_factorize, sds_interleaved_solve,
+                                           sds_cpu_schur, sds_cpu_invert, .copy = sds_fused_copy}};
+    return may_interleave && sds_interleaving_pays(on, tree) ? &interleaved : &planned;
+}
+
 static const Backend cpu_backend = {
     .name = "cpu",
     .space = &sds_host_space,
-    .passes = {&sds_cpu_factorization, &sds_cpu_sweeps},
-    .fused = {sds_cpu_factorize, sds_cpu_solve, sds_cpu_add_packed, sds_cpu_pack},
+    .fused = cpu_fused,
     .operations = cpu_operations,
     .scans = cpu_scans,
     .enter = host_enter,
@@ -61,6 +75,15 @@ static const Backend cpu_backend = {
 };
 
 #ifdef SDS_WITH_CUDA
+static const FusedKind *cuda_fused(const Executor *on, const FrontTree *tree, bool may_interleave)
+{
+    (void)on, (void)tree, (void)may_interleave;
+    static const FusedKind only = {{&sds_cuda_factorization, &sds_cuda_sweeps, &sds_cuda_inversion},
+                                   {sds_cuda_factorize, sds_cuda_solve, sds_cuda_schur,
+                                    sds_cuda_invert, .copy = sds_fused_copy}};
+    return &only;
+}
+
 static const MatrixOperations *cuda_operations(const Executor *on)
 {
     return on->value_type == SDS_FLOAT32 ? &sds_cuda_matrix_float32 : &sds_cuda_matrix_float64;
@@ -77,8 +100,7 @@ static const Backend cuda_backend = {
     .is_device = true,
 #ifdef SDS_WITH_CUDA /* Without it sds_device_find fails, so this back end is never chosen. */
     .space = &sds_device_space,
-    .passes = {&sds_cuda_factorization, &sds_cuda_sweeps},
-    .fused = {.factorize = sds_cuda_factorize, .solve = sds_cuda_solve},
+    .fused = cuda_fused,
     .operations = cuda_operations,
     .scans = cuda_scans,
     .enter = sds_device_enter,

@@ -4,12 +4,17 @@
 #include "fused/factor.h"
 #include "solve/scans.h"
 
+/* A kind of fused factor. A pass is NULL if it has no use for it. */
+typedef struct {
+    const PassMethods *passes[PASS_COUNT];
+    FactorMethods methods;
+} FusedKind;
+
 typedef struct {
     const char *name;
     bool is_device; /* whether its memory is apart from the host's */
     const Space *space;
-    const PassMethods *passes[PASS_COUNT];
-    FactorMethods fused;
+    const FusedKind *(*fused)(const Executor *on, const FrontTree *tree, bool may_interleave);
     const MatrixOperations *(*operations)(const Executor *on);
     const ScanOperations *(*scans)(const Executor *on);
 

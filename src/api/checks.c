@@ -1,7 +1,5 @@
 #include "api/checks.h"
 
-#include <inttypes.h>
-
 static size_t stated_size(const void *given)
 {
     size_t size = 0;
@@ -58,12 +56,25 @@ SDSStatus sds_require_no_capture(const SDSSolver *solver, const char *action)
     return SDS_OK;
 }
 
-SDSStatus sds_require_success(const SDSSolver *solver, const char *action, int64_t info)
+SDSStatus sds_require_same_schur_rows(const SDSSolver *solver)
 {
-    if (info == 0)
+    const FrontTree *tree = &solver->analysis->tree;
+    const SchurRows *schur = &solver->schur;
+    if (schur->count == tree->schur_rows &&
+        (schur->count == 0 || memcmp(schur->rows, tree->order + eliminated_columns(tree),
+                                     (size_t)schur->count * sizeof *schur->rows) == 0))
         return SDS_OK;
-    return sds_fail(SDS_ERROR_FAILED_FACTOR,
-                    "%s needs a factor, but the pivot of column %" PRId64
-                    " (counted from 1) was %s or not finite",
-                    action, info, solver->structure == SDS_SPD ? "not positive" : "zero");
+    return sds_fail(SDS_ERROR_STATE,
+                    "schur_rows has changed since the reordering; call sds_analyze again");
+}
+
+SDSStatus sds_require_no_schur_rows(const SDSSolver *solver, const char *action,
+                                    const char *instead)
+{
+    SDS_TRY(sds_require_same_schur_rows(solver));
+    if (solver->schur.count > 0)
+        return sds_fail(SDS_ERROR_STATE,
+                        "%s needs the factor of the whole matrix, but schur_rows is set; %s",
+                        action, instead);
+    return SDS_OK;
 }

@@ -25,5 +25,9 @@ SDSStatus sds_require_factor(const SDSSolver *solver, const char *action);
 /* For a call that waits or allocates. */
 SDSStatus sds_require_no_capture(const SDSSolver *solver, const char *action);
 
-/* SDS_ERROR_FAILED_FACTOR, with the column, unless `info` is 0. */
-SDSStatus sds_require_success(const SDSSolver *solver, const char *action, int64_t info);
+/* The analysis must have been made for the present `schur_rows`. */
+SDSStatus sds_require_same_schur_rows(const SDSSolver *solver);
+
+/* The same, for a call that needs the factor of the whole matrix. `instead` ends the message. */
+SDSStatus sds_require_no_schur_rows(const SDSSolver *solver, const char *action,
+                                    const char *instead);

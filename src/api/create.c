@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "api/checks.h"
+#include "api/members.h"
 #include "tuning/tuning.h"
 
 static SDSStatus check_count(const char *name, int64_t count)
@@ -107,6 +108,7 @@ static SDSStatus set_up(SDSSolver *solver, const SDSMatrix *matrix, SDSBackend b
     solver->values = matrix->values;
     SDS_TRY(sds_tuning_import(tuning, &solver->tuning));
     SDS_TRY(choose_backend(solver, matrix, backend));
+    SDS_TRY(sds_members_resize(solver, 1));
 
     Pool scratch = {0};
     SDSStatus status = SDS_OK;
@@ -157,6 +159,7 @@ void sds_destroy(SDSSolver *solver)
     if (solver->analysis)
         IN_DEFAULT_ENVIRONMENT(release_analysis(solver));
     sds_pool_free(&solver->reordering.pool);
+    sds_pool_free(&solver->members.pool);
     sds_pool_free(&solver->pattern.pool);
     sds_pool_free_with_owner(solver->pool);
 }
@@ -171,8 +174,13 @@ SDSStatus sds_update(SDSSolver *solver, const void *values)
     SDS_TRY(status);
     solver->values = values;
     if (solver->analysis) {
-        solver->analysis->matrix.given = values;
-        solver->analysis->matrix.is_loaded = false;
+        Matrix *matrices = solver->analysis->batch.matrices;
+        matrices->given = values;
+        for (int32_t member = 0; member < solver->members.count; member++) {
+            matrices[member].is_loaded = false;
+            if (member > 0)
+                sds_matrix_share(matrices, member);
+        }
     }
     return SDS_OK;
 }

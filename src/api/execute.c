@@ -1,5 +1,7 @@
 /* The public calls that run a phase. */
 #include "api/checks.h"
+#include "api/exact.h"
+#include "factor/parts.h"
 #include "runtime/nvtx.h"
 
 /* NULL for what is no single phase. */
@@ -18,19 +20,24 @@ static const char *phase_name(SDSPhase phase)
         return "refactorization";
     case SDS_PHASE_SOLVE:
         return "solve";
+    default:
+        return phase != 0 && (phase & ~(unsigned)ALL_PARTS) == 0 ? "parts of a solve" : NULL;
     }
-    return NULL;
 }
 
 SDSStatus sds_run_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors)
 {
     const char *name = phase_name(phase);
     if (!name)
-        return sds_fail(SDS_ERROR_ARGUMENT, "phase is %d, which is no single SDSPhase", (int)phase);
+        return sds_fail(SDS_ERROR_ARGUMENT,
+                        "phase is %d, which is no single SDSPhase, nor a sum of a solve's parts",
+                        (int)phase);
     sds_nvtx_push(name);
     const SDSStatus status = phase & SDS_PHASE_ANALYSIS ? sds_run_analysis(solver, phase)
                              : phase == SDS_PHASE_SOLVE ? sds_run_solve(solver, vectors)
-                                                        : sds_run_factorization(solver, phase);
+                             : phase > SDS_PHASE_SOLVE
+                                 ? sds_run_parts_of_solve(solver, phase, vectors)
+                                 : sds_run_factorization(solver, phase);
     sds_nvtx_pop();
     return status;
 }

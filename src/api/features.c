@@ -8,9 +8,14 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
     Footprint held = {.host = solver->pool.bytes + solver->pattern.pool.bytes +
                               solver->reordering.pool.bytes + analysis->pool.bytes +
                               analysis->tree.pool.bytes + analysis->work.host.bytes +
-                              analysis->matrix.host.bytes + analysis->host_budget.held};
-    for (PassKind kind = 0; kind < PASS_COUNT && analysis->passes[kind]; kind++)
-        held.host += analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
+                              solver->members.pool.bytes + analysis->batch.host.bytes +
+                              analysis->host_budget.held};
+    if (analysis->batch.matrices)
+        held.host += analysis->batch.matrices->host.bytes;
+    for (PassKind kind = 0; kind < PASS_COUNT; kind++)
+        if (analysis->passes[kind])
+            held.host +=
+                analysis->passes[kind]->host.bytes + analysis->passes[kind]->plan.pool.bytes;
     *(analysis->on.device ? &held.device : &held.host) +=
         analysis->budget.held + analysis->lasting->pool.bytes;
     return held;
@@ -34,9 +39,24 @@ uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
            (checked || settings->accuracy.ir_tol > 0 ? FEATURE_KRYLOV : 0);
 }
 
+static SDSStatus add_inversion(const SDSSolver *solver, Analysis *analysis)
+{
+    Pass **pass = &analysis->passes[PASS_INVERSION];
+    SDSStatus status = sds_pass_create(pass_request(solver, analysis, PASS_INVERSION), pass);
+    sds_update_budget(solver, analysis);
+    if (status == SDS_OK)
+        status = sds_workspace_add(&analysis->work, PASS_INVERSION, *pass);
+    if (status != SDS_OK) {
+        (void)analysis->on.space->wait(analysis->on.stream);
+        sds_pass_destroy(*pass);
+        *pass = NULL;
+    }
+    return status;
+}
+
 static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Feature feature)
 {
-    SolveState *solve = &analysis->solve;
+    SolveState *solve = analysis->batch.states;
     switch (feature) {
     case FEATURE_FACTOR_SIGNS:
         return sds_factor_add_signs(solve->fused);
@@ -55,6 +75,8 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
     case FEATURE_PACKED:
         return solve->fused->methods->add_packed ? solve->fused->methods->add_packed(solve->fused)
                                                  : SDS_OK;
+    case FEATURE_INVERSION:
+        return add_inversion(solver, analysis);
     default:
         return sds_attempts_add_arrays(solve);
     }
@@ -68,6 +90,7 @@ SDSStatus sds_features_provide(const SDSSolver *solver, Analysis *analysis, uint
         SDS_TRY(sds_require_no_capture(solver, action));
         sds_update_budget(solver, analysis);
         SDS_TRY(add_feature(solver, analysis, first));
+        sds_batch_share(&analysis->batch);
         analysis->features |= first;
     }
     return SDS_OK;

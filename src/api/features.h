@@ -16,7 +16,8 @@ typedef enum {
     FEATURE_REFINEMENT = 1 << 5,
     FEATURE_KRYLOV = 1 << 6,
     FEATURE_CHECKS = 1 << 7,
-    FEATURE_PACKED = 1 << 8
+    FEATURE_PACKED = 1 << 8,
+    FEATURE_INVERSION = 1 << 9
 } Feature;
 
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings);
@@ -34,3 +35,14 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis);
 
 /* Tells the analysis's budget what else counts against `memory_limit` by now. */
 void sds_update_budget(const SDSSolver *solver, Analysis *analysis);
+
+/* For sds_pass_create. */
+static inline Pass pass_request(const SDSSolver *solver, const Analysis *analysis, PassKind kind)
+{
+    return (Pass){.methods = analysis->kind->passes[kind],
+                  .on = &analysis->on,
+                  .pattern = &solver->pattern,
+                  .tree = &analysis->tree,
+                  .must_be_positive = solver->structure == SDS_SPD,
+                  .factorization = analysis->passes[PASS_FACTORIZATION]};
+}

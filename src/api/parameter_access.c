@@ -4,7 +4,9 @@
 #include <strings.h>
 
 #include "api/checks.h"
-#include "api/parameter.h"
+#include "api/factor_results.h"
+#include "api/fixed_settings.h"
+#include "api/parameter_table.h"
 #include "runtime/spelling.h"
 #include "tuning/tuning.h"
 
@@ -60,7 +62,7 @@ static SDSStatus check_type(const Parameter *parameter, SDSType type)
     const char *name = parameter->name;
     if (sds_type_bytes(type) == 0)
         return sds_fail(SDS_ERROR_ARGUMENT, "type is %d, which is no SDSType", (int)type);
-    if (parameter->type == SDS_TEXT && type != SDS_TEXT)
+    if (parameter->type == SDS_TEXT && type != SDS_TEXT && parameter->write != sds_write_fixed)
         return sds_fail(SDS_ERROR_ARGUMENT, "%s is text; use SDS_TEXT", name);
     if (parameter->type == SDS_POINTER && type != SDS_POINTER)
         return sds_fail(SDS_ERROR_ARGUMENT, "%s is a pointer; use SDS_POINTER", name);
@@ -74,9 +76,8 @@ static SDSStatus check_type(const Parameter *parameter, SDSType type)
 /* One call of sds_set_param or sds_get_param. */
 typedef struct {
     Parameter parameter;
-    int64_t length;
     Access access;
-    Pool pool; /* for n values; fewer need no allocation */
+    Pool pool; /* for many values; a few need no allocation */
     union {
         int64_t integers[3];
         int32_t narrow;
@@ -84,84 +85,136 @@ typedef struct {
         void *pointer;
         const char *text;
     } few;
-} Call;
+    char number[HELP_BYTES]; /* as text */
+} Request;
 
-static SDSStatus begin_call(Call *call, SDSSolver *solver, const char *name, SDSType type)
+static SDSStatus begin_request(Request *request, SDSSolver *solver, const char *name, SDSType type)
 {
     SDS_TRY(require_pointer(solver, "solver"));
-    SDS_TRY(find_parameter(name, &call->parameter));
-    SDS_TRY(check_type(&call->parameter, type));
-    call->length = call->parameter.length == N_VALUES ? solver->pattern.n : call->parameter.length;
-    call->access = (Access){&call->parameter, solver, &call->few};
+    SDS_TRY(find_parameter(name, &request->parameter));
+    SDS_TRY(check_type(&request->parameter, type));
+    request->access = (Access){&request->parameter, solver, .data = &request->few};
     return SDS_OK;
 }
 
-static SDSStatus make_room(Call *call)
+/* Sets the access's count to the parameter's length. */
+static SDSStatus find_length(Request *request)
 {
-    if (call->parameter.length == N_VALUES)
-        call->access.data =
-            sds_pool_array(&call->pool, call->length, sds_type_bytes(call->parameter.type));
-    return call->pool.status;
+    Access *access = &request->access;
+    const int64_t n = access->solver->pattern.n, length = request->parameter.length;
+    if (length == L_ENTRIES)
+        return sds_read_l_nnz(
+            &(Access){&request->parameter, access->solver, .data = &access->count});
+    access->count = length == N_VALUES     ? n
+                    : length == N_OFFSETS  ? n + 1
+                    : length == TWICE_N    ? 2 * n
+                    : length == SCHUR_ROWS ? access->solver->schur.count
+                                           : length;
+    return SDS_OK;
 }
 
-static SDSStatus write_values(Call *call, Values given)
+static int32_t members_of(const Request *request)
 {
-    const Parameter *parameter = &call->parameter;
+    return request->parameter.is_of_each ? request->access.solver->members.count : 1;
+}
+
+static SDSStatus make_room(Request *request, int64_t count)
+{
+    const size_t bytes = sds_type_bytes(request->parameter.type);
+    if (request->parameter.type != SDS_TEXT && (size_t)count * bytes > sizeof request->few)
+        request->access.data = sds_pool_array(&request->pool, count, bytes);
+    return request->pool.status;
+}
+
+/* A real number of each member may be given once for all. */
+static SDSStatus check_count(Request *request, int64_t count)
+{
+    const Parameter *parameter = &request->parameter;
+    const int32_t n = request->access.solver->pattern.n;
+    SDS_TRY(find_length(request));
+    const int64_t length = request->access.count * members_of(request);
+    request->access.count = count;
+    if (parameter->length == SCHUR_ROWS && (count < 0 || count > n))
+        return sds_fail(SDS_ERROR_ARGUMENT, "%s takes at most n = %d values, but count is %" PRId64,
+                        parameter->name, n, count);
+    const bool serves_all = parameter->is_of_each && parameter->type == SDS_FLOAT64;
+    if (parameter->length == SCHUR_ROWS || count == length || (serves_all && count == 1))
+        return SDS_OK;
+    return sds_fail(SDS_ERROR_ARGUMENT, "%s takes %s%" PRId64 " value%s, but count is %" PRId64,
+                    parameter->name, serves_all && length > 1 ? "1 or " : "", length,
+                    length == 1 ? "" : "s", count);
+}
+
+static SDSStatus write_values(Request *request, Values given)
+{
+    const Parameter *parameter = &request->parameter;
     if (!parameter->write)
         return sds_fail(SDS_ERROR_ARGUMENT, "%s is a result; it cannot be set", parameter->name);
-    if (parameter->length == N_VALUES && given.count == 0) {
-        call->access.data = NULL;
-        return parameter->write(&call->access);
+    if (parameter->type == SDS_INT32 && given.count == 0) { /* Only arrays have that type. */
+        request->access.data = NULL;
+        return parameter->write(&request->access);
     }
     SDS_TRY(require_pointer(given.data, "values"));
-    if (given.count != call->length)
-        return sds_fail(SDS_ERROR_ARGUMENT, "%s takes %" PRId64 " value%s, but count is %" PRId64,
-                        parameter->name, call->length, call->length == 1 ? "" : "s", given.count);
-    SDS_TRY(make_room(call));
-    if (parameter->type == SDS_TEXT)
-        call->few.text = given.data;
-    else if (parameter->write == write_tuning && given.type == SDS_TEXT &&
-             strcasecmp(given.data, "auto") == 0)
-        call->few.integers[0] = SDS_AUTOMATIC;
-    else
-        SDS_TRY(sds_values_convert(parameter->name, given, parameter->type, call->access.data,
-                                   call->length));
-    return parameter->write(&call->access);
+    SDS_TRY(check_count(request, given.count));
+    SDS_TRY(make_room(request, given.count));
+    if (parameter->type == SDS_TEXT && given.type != SDS_TEXT) {
+        SDS_TRY(sds_values_convert(parameter->name, given, SDS_TEXT, request->number,
+                                   sizeof request->number));
+        request->few.text = request->number;
+    } else if (parameter->type == SDS_TEXT) {
+        request->few.text = given.data;
+    } else if (parameter->write == write_tuning && given.type == SDS_TEXT &&
+               strcasecmp(given.data, "auto") == 0) {
+        request->few.integers[0] = SDS_AUTOMATIC;
+    } else {
+        SDS_TRY(sds_values_convert(parameter->name, given, parameter->type, request->access.data,
+                                   given.count));
+    }
+    return parameter->write(&request->access);
 }
 
 SDSStatus sds_set_param(SDSSolver *solver, const char *name, SDSType type, const void *values,
                         int64_t count)
 {
-    Call call = {0};
-    SDS_TRY(begin_call(&call, solver, name, type));
+    Request request = {0};
+    SDS_TRY(begin_request(&request, solver, name, type));
     const Values given = {type, values, type == SDS_TEXT ? 1 : count};
     SDSStatus status = SDS_OK;
-    ON_SOLVERS_DEVICE(solver, status, write_values(&call, given));
-    sds_pool_free(&call.pool);
+    ON_SOLVERS_DEVICE(solver, status, write_values(&request, given));
+    sds_pool_free(&request.pool);
     return status;
 }
 
-static SDSStatus read_values(Call *call, SDSType type, void *values, int64_t count)
+static SDSStatus read_values(Request *request, SDSType type, void *values, int64_t count)
 {
-    const Parameter *parameter = &call->parameter;
-    if (call->length > 0)
+    const Parameter *parameter = &request->parameter;
+    SDS_TRY(find_length(request));
+    const int64_t length = request->access.count * members_of(request);
+    if (length > 0)
         SDS_TRY(require_pointer(values, "values"));
-    SDS_TRY(make_room(call));
-    SDS_TRY(parameter->read(&call->access));
+    if (type == SDS_TEXT && length > 1)
+        return sds_fail(SDS_ERROR_ARGUMENT,
+                        "%s has a value for each member of the batch, so it cannot go as text",
+                        parameter->name);
+    SDS_TRY(make_room(request, length));
+    for (Access own = request->access; own.member < members_of(request); own.member++) {
+        SDS_TRY(parameter->read(&own));
+        own.data = (char *)own.data + (size_t)own.count * sds_type_bytes(parameter->type);
+    }
     const Values own = {parameter->type,
-                        parameter->type == SDS_TEXT ? call->few.text : call->access.data,
-                        call->length};
+                        parameter->type == SDS_TEXT ? request->few.text : request->access.data,
+                        length};
     return sds_values_convert(parameter->name, own, type, values, count);
 }
 
 SDSStatus sds_get_param(SDSSolver *solver, const char *name, SDSType type, void *values,
                         int64_t count)
 {
-    Call call = {0};
-    SDS_TRY(begin_call(&call, solver, name, type));
+    Request request = {0};
+    SDS_TRY(begin_request(&request, solver, name, type));
     SDSStatus status = SDS_OK;
-    ON_SOLVERS_DEVICE(solver, status, read_values(&call, type, values, count));
-    sds_pool_free(&call.pool);
+    ON_SOLVERS_DEVICE(solver, status, read_values(&request, type, values, count));
+    sds_pool_free(&request.pool);
     return status;
 }
 

@@ -1,38 +1,13 @@
-/* The one table of parameters and results. docs/parameters.md describes them at length. */
+#include "api/parameter_table.h"
+
 #include <float.h>
 
 #include "api/checks.h"
+#include "api/factor_results.h"
 #include "api/features.h"
-#include "api/parameter.h"
+#include "api/fixed_settings.h"
+#include "api/members.h"
 #include "api/settings.h"
-#include "factor/diagonal.h"
-#include "solve/policy.h"
-
-static SDSStatus give_integer(const Access *access, int64_t value)
-{
-    *(int64_t *)access->data = value;
-    return SDS_OK;
-}
-
-static SDSStatus give_text(const Access *access, const char *text)
-{
-    *(const char **)access->data = text;
-    return SDS_OK;
-}
-
-static const char *given_text(const Access *access)
-{
-    return *(const char **)access->data;
-}
-
-/* Gives the parameter's place in a struct. */
-static SDSStatus give_field(const Access *access, const void *from)
-{
-    const Parameter *parameter = access->parameter;
-    memcpy(access->data, (const char *)from + parameter->offset,
-           (size_t)parameter->length * sds_type_bytes(parameter->type));
-    return SDS_OK;
-}
 
 static SDSStatus need_analysis(const Access *access)
 {
@@ -88,10 +63,7 @@ static SDSStatus write_reordering_alg(const Access *access)
 
 static SDSStatus give_order(const Access *access, const int32_t *order)
 {
-    int32_t *data = access->data;
-    for (int32_t k = 0; k < access->solver->pattern.n; k++)
-        data[k] = order[k] + access->solver->base;
-    return SDS_OK;
+    return give_indices(access, order, access->solver->pattern.n);
 }
 
 static SDSStatus read_user_perm(const Access *access)
@@ -104,6 +76,48 @@ static SDSStatus read_user_perm(const Access *access)
 static SDSStatus write_user_perm(const Access *access)
 {
     return sds_settings_give_order(access->solver, access->data);
+}
+
+static SDSStatus read_schur_rows(const Access *access)
+{
+    return give_indices(access, access->solver->schur.rows, access->solver->schur.count);
+}
+
+static SDSStatus write_schur_rows(const Access *access)
+{
+    return sds_settings_give_schur_rows(access->solver, access->data, (int32_t)access->count);
+}
+
+static SDSStatus read_ubatch_size(const Access *access)
+{
+    return give_integer(access, access->solver->members.count);
+}
+
+static SDSStatus write_ubatch_size(const Access *access)
+{
+    return sds_members_resize(access->solver, *(int64_t *)access->data);
+}
+
+static SDSStatus read_ubatch_mask(const Access *access)
+{
+    *(int32_t *)access->data = (int32_t)access->solver->members.selected[access->member];
+    return SDS_OK;
+}
+
+static SDSStatus write_ubatch_mask(const Access *access)
+{
+    return sds_members_select(access->solver, access->data);
+}
+
+static SDSStatus read_delta(const Access *access)
+{
+    return give_field(access, &access->solver->members.shifts[access->member]);
+}
+
+static SDSStatus write_delta(const Access *access)
+{
+    return sds_members_set_delta(access->solver, access->parameter->name, access->parameter->offset,
+                                 access->data, access->count);
 }
 
 static SDSStatus read_pivot_sign(const Access *access)
@@ -148,6 +162,15 @@ static SDSStatus read_perm(const Access *access)
     return give_order(access, solver->analysis->tree.order);
 }
 
+static SDSStatus read_final_perm(const Access *access)
+{
+    const Analysis *analysis = access->solver->analysis;
+    if (analysis && analysis->state.begun && can_pivot(analysis->batch.states))
+        return sds_read_checked_order(access);
+    return analysis && analysis->state.begun ? give_order(access, analysis->tree.order)
+                                             : read_perm(access);
+}
+
 static SDSStatus read_ordering_used(const Access *access)
 {
     if (!access->solver->reordering.ordering.order)
@@ -184,110 +207,32 @@ static SDSStatus read_memory_estimates(const Access *access)
 static SDSStatus read_outcome_address(const Access *access)
 {
     SDS_TRY(need_analysis(access));
-    *(void **)access->data = &access->solver->lasting->record->outcome;
+    *(void **)access->data = &access->solver->lasting->record[access->member].outcome;
     return SDS_OK;
-}
-
-static SDSStatus read_outcome(const Access *access)
-{
-    SDSOutcome outcome;
-    SDS_TRY(sds_read_outcome(access->solver, access->parameter->name, &outcome));
-    return give_field(access, &outcome);
-}
-
-static SDSStatus query_diagonal(const Access *access, const char *action, DiagonalQuery query)
-{
-    SDSOutcome outcome;
-    SDS_TRY(sds_read_outcome(access->solver, action, &outcome));
-    SolveState *state = &access->solver->analysis->solve;
-    if (query == DIAGONAL_LOG_DETERMINANT) {
-        SDS_TRY(sds_require_success(access->solver, action, outcome.info));
-        SDS_TRY(sds_policy_stabilize(state));
-    }
-    return sds_diagonal_read(state->counted, &outcome, query, access->data);
-}
-
-static SDSStatus read_diag(const Access *access)
-{
-    return query_diagonal(access, "reading diag", DIAGONAL_VALUES);
-}
-
-static SDSStatus read_log_det(const Access *access)
-{
-    return query_diagonal(access, "reading log_det", DIAGONAL_LOG_DETERMINANT);
-}
-
-static SDSStatus read_pivot_growth(const Access *access)
-{
-    return query_diagonal(access, "reading pivot_growth", DIAGONAL_GROWTH);
-}
-
-/* Fails unless there is a factor. */
-static SDSStatus find_checks(const Access *access, const SolveState **solve)
-{
-    SDS_TRY(sds_require_factor(access->solver, access->parameter->name));
-    *solve = &access->solver->analysis->solve;
-    return SDS_OK;
-}
-
-static SDSStatus read_inertia_check(const Access *access)
-{
-    static const char *const names[] = {[SDS_UNCHECKED] = "unchecked",
-                                        [SDS_CONFIRMED] = "confirmed",
-                                        [SDS_BORDERLINE] = "borderline"};
-    SDSOutcome outcome;
-    SDS_TRY(sds_read_outcome(access->solver, access->parameter->name, &outcome));
-    return give_text(access, names[outcome.inertia_check]);
-}
-
-static SDSStatus read_pivoted(const Access *access)
-{
-    const SolveState *solve = NULL;
-    SDS_TRY(find_checks(access, &solve));
-    return give_integer(access, has_pivoted(solve));
-}
-
-static SDSStatus read_pivoting(const Access *access)
-{
-    const SolveState *solve = NULL;
-    SDS_TRY(find_checks(access, &solve));
-    return has_pivoted(solve) ? give_field(access, &solve->pivoted.ldl) : give_integer(access, 0);
-}
-
-static SDSStatus read_shift_used(const Access *access)
-{
-    SDS_TRY(sds_read_outcome(access->solver, "reading shift_used", &(SDSOutcome){0}));
-    const Analysis *analysis = access->solver->analysis;
-    *(double *)access->data = 0;
-    if (has_pivoted(&analysis->solve))
-        return SDS_OK;
-    return analysis->on.space->download(access->data,
-                                        &analysis->lasting->record->applied.static_shift,
-                                        sizeof(double), analysis->on.stream);
-}
-
-static SDSStatus read_backward_error(const Access *access)
-{
-    SDS_TRY(sds_read_outcome(access->solver, "reading backward_error", &(SDSOutcome){0}));
-    const Analysis *analysis = access->solver->analysis;
-    if (!analysis->solve.refined)
-        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one "
-                                         "with ir_n_steps or ir_tol set, measures it");
-    return analysis->on.space->download(access->data, analysis->solve.vectors.error, sizeof(double),
-                                        analysis->on.stream);
 }
 
 static SDSStatus read_steps_taken(const Access *access)
 {
     SDS_TRY(need_analysis(access));
-    return give_integer(access, access->solver->analysis->solve.steps_taken);
+    return give_integer(access, access->solver->analysis->batch.states[access->member].steps_taken);
 }
 
-/* The fields from `length` to `most` for the common kinds of parameter. */
-#define NUMBER(field, most) 1, read_setting, write_number, offsetof(Settings, field), most
-#define SETTING(length, name) length, read_##name, write_##name, 0, 0
-#define RESULT(length, reader) length, reader, NULL, 0, 0
-#define FIELD(length, reader, type, field) length, reader, NULL, offsetof(type, field), 0
+static SDSStatus read_status(const Access *access)
+{
+    SDS_TRY(need_analysis(access));
+    return give_integer(access, access->solver->analysis->batch.statuses[access->member]);
+}
+
+/* The fields from `length` to `is_of_each` for the common kinds of parameter. */
+#define NUMBER(field, most) 1, read_setting, write_number, offsetof(Settings, field), most, false
+#define SETTING(length, name) length, read_##name, write_##name, 0, 0, false
+#define FIXED 1, sds_read_fixed, sds_write_fixed, 0, 0, false
+#define DELTA(field) 1, read_delta, write_delta, offsetof(Perturbation, field), 0, true
+#define RESULT(length, reader) length, reader, NULL, 0, 0, false
+#define FIELD(length, reader, type, field) length, reader, NULL, offsetof(type, field), 0, false
+#define EACH(length, reader) length, reader, NULL, 0, 0, true
+#define FIELD_OF_EACH(length, reader, type, field)                                                 \
+    length, reader, NULL, offsetof(type, field), 0, true
 
 const Parameter sds_parameters[] = {
     {"preset", SDS_TEXT, SETTING(1, preset),
@@ -296,9 +241,15 @@ const Parameter sds_parameters[] = {
      "auto, nd, metis, amd or natural; read by the analysis"},
     {"user_perm", SDS_INT32, SETTING(N_VALUES, user_perm),
      "n columns in the order of elimination; the analysis takes it over reordering_alg"},
+    {"schur_rows", SDS_INT32, SETTING(SCHUR_ROWS, schur_rows),
+     "the rows to leave to a Schur complement, in its order; read by the analysis"},
+    {"ubatch_size", SDS_INT64, SETTING(1, ubatch_size),
+     "the members of the batch: sets of values on the one pattern; set it before any analysis"},
+    {"ubatch_mask", SDS_INT32, 1, read_ubatch_mask, write_ubatch_mask, 0, 0, true,
+     "for each member, 1 if factorizations and solves are to include it, or 0"},
     {"memory_limit", SDS_INT64, NUMBER(memory_limit, DBL_MAX),
      "the most bytes of the back end's memory to hold, or 0 for no limit; read by the analysis"},
-    {"stream", SDS_POINTER, 1, read_setting, write_setting, offsetof(Settings, stream), 0,
+    {"stream", SDS_POINTER, 1, read_setting, write_setting, offsetof(Settings, stream), 0, false,
      "the cudaStream_t that all later work goes to"},
     {"deterministic_mode", SDS_INT64, NUMBER(deterministic_mode, 1),
      "0 or 1; either way every run gives the same bits"},
@@ -310,18 +261,24 @@ const Parameter sds_parameters[] = {
     {"scaling", SDS_INT64, NUMBER(scaling, 1), "1 to equilibrate the matrix at each factorization"},
     {"pivot_sign", SDS_INT32, SETTING(N_VALUES, pivot_sign),
      "n expected signs for the factorization: 1 primal, -1 dual, 0 unknown"},
-    {"static_shift", SDS_FLOAT64, NUMBER(perturbation.static_shift, DBL_MAX),
+    {"static_shift", SDS_FLOAT64, NUMBER(static_shift, DBL_MAX),
      "the factorization adds it to the scaled diagonal, with the expected sign"},
-    {"pivot_epsilon", SDS_FLOAT64, NUMBER(perturbation.pivot_epsilon, DBL_MAX),
+    {"pivot_epsilon", SDS_FLOAT64, NUMBER(pivot_epsilon, DBL_MAX),
      "the factorization replaces a smaller pivot by this, with the expected sign"},
-    {"delta_w", SDS_FLOAT64, NUMBER(perturbation.delta_w, DBL_MAX),
+    {"delta_w", SDS_FLOAT64, DELTA(delta_w),
      "added to the primal diagonal of the matrix, from the next factorization on"},
-    {"delta_c", SDS_FLOAT64, NUMBER(perturbation.delta_c, DBL_MAX),
+    {"delta_c", SDS_FLOAT64, DELTA(delta_c),
      "subtracted from the dual diagonal of the matrix, from the next factorization on"},
     {"ir_n_steps", SDS_INT64, NUMBER(accuracy.ir_n_steps, 10000),
      "the solve's steps of refinement: exactly so many, or with ir_tol at most so many"},
     {"ir_tol", SDS_FLOAT64, NUMBER(accuracy.ir_tol, DBL_MAX),
      "the backward error that the solve refines to, or 0 for fixed steps that never wait"},
+    {"matching_alg", SDS_TEXT, FIXED, "only default: the analysis uses no matching"},
+    {"solve_mode", SDS_TEXT, FIXED, "only 0: a solve is with A"},
+    {"factor_precision", SDS_TEXT, FIXED, "only that of the values: Float64 or Float32"},
+    {"pivot_type", SDS_TEXT, FIXED,
+     "only A, for automatic, if the solver may pivot; otherwise only N"},
+    {"pivot_pairs", SDS_TEXT, FIXED, "only none: the analysis pairs no rows"},
 
     {"backend", SDS_TEXT, RESULT(1, read_backend), "cpu or cuda"},
     {"device", SDS_TEXT, RESULT(1, read_device), "the name of the GPU, or CPU"},
@@ -330,6 +287,8 @@ const Parameter sds_parameters[] = {
     {"nnz", SDS_INT32, FIELD(1, read_pattern, Pattern, value_count), "its stored entries"},
 
     {"perm", SDS_INT32, RESULT(N_VALUES, read_perm), "n columns in the order of elimination"},
+    {"perm_reorder_row", SDS_INT32, RESULT(N_VALUES, read_perm), "the same as perm"},
+    {"perm_reorder_col", SDS_INT32, RESULT(N_VALUES, read_perm), "the same as perm"},
     {"ordering_used", SDS_TEXT, RESULT(1, read_ordering_used), "nd, metis, amd, natural or user"},
     {"metis_mode", SDS_TEXT, RESULT(1, read_metis_mode),
      "private, shared if METIS could not be isolated, or none if it has not been needed"},
@@ -340,6 +299,7 @@ const Parameter sds_parameters[] = {
     {"flops", SDS_FLOAT64, FIELD(1, read_tree, FrontTree, flops),
      "the operations of one factorization"},
     {"nfronts", SDS_INT32, FIELD(1, read_tree, FrontTree, count), "the number of fronts"},
+    {"nsuperpanels", SDS_INT32, FIELD(1, read_tree, FrontTree, count), "the same as nfronts"},
     {"kernels", SDS_TEXT, RESULT(1, read_pass), "the instruction set in use"},
     {"plan_work", SDS_FLOAT64, FIELD(1, read_pass, Pass, plan.work),
      "the predicted nanoseconds of all the factorization's tasks"},
@@ -347,36 +307,53 @@ const Parameter sds_parameters[] = {
      "the predicted nanoseconds of its longest chain of tasks"},
     {"memory_estimates", SDS_INT64, FIELD(2, read_memory_estimates, Footprint, host),
      "2 numbers: the bytes held on the host and on the device"},
-    {"outcome", SDS_POINTER, RESULT(1, read_outcome_address),
+    {"outcome", SDS_POINTER, EACH(1, read_outcome_address),
      "the address of the SDSOutcome in the back end's memory"},
 
-    {"info", SDS_INT64, FIELD(1, read_outcome, SDSOutcome, info),
+    {"info", SDS_INT64, FIELD_OF_EACH(1, sds_read_outcome, SDSOutcome, info),
      "0, or the column of the first failed pivot, counted from 1"},
-    {"inertia", SDS_INT64, FIELD(3, read_outcome, SDSOutcome, positive),
+    {"inertia", SDS_INT64, FIELD_OF_EACH(3, sds_read_outcome, SDSOutcome, positive),
      "3 numbers: the positive, negative and zero pivots"},
-    {"inertia_check", SDS_TEXT, RESULT(1, read_inertia_check),
+    {"inertia_check", SDS_TEXT, RESULT(1, sds_read_inertia_check),
      "confirmed, borderline if the matrix is within rounding of singular, or unchecked"},
-    {"shift_used", SDS_FLOAT64, RESULT(1, read_shift_used),
+    {"ubatch_inertia_check", SDS_INT64,
+     FIELD_OF_EACH(1, sds_read_outcome, SDSOutcome, inertia_check),
+     "the same as an SDSCheck, for each member"},
+    {"shift_used", SDS_FLOAT64, EACH(1, sds_read_shift_used),
      "the static shift of the factor in use"},
-    {"pivoted", SDS_INT64, RESULT(1, read_pivoted),
+    {"pivoted", SDS_INT64, EACH(1, sds_read_pivoted),
      "1 if a check failed, so that the factor in use is the host's, with pivoting"},
-    {"pivoted_nnz", SDS_INT64, FIELD(1, read_pivoting, PivotedLDL, entries),
+    {"pivoted_nnz", SDS_INT64, FIELD_OF_EACH(1, sds_read_pivoting, PivotedLDL, entries),
      "the entries of that factor's L, or 0"},
-    {"ndelays", SDS_INT64, FIELD(1, read_pivoting, PivotedLDL, delays),
+    {"ndelays", SDS_INT64, FIELD_OF_EACH(1, sds_read_pivoting, PivotedLDL, delays),
      "how often it passed a column up to the next front"},
-    {"npivots", SDS_INT64, FIELD(1, read_outcome, SDSOutcome, npivots),
+    {"npivots", SDS_INT64, FIELD_OF_EACH(1, sds_read_outcome, SDSOutcome, npivots),
      "the pivots replaced under pivot_epsilon"},
-    {"diag", SDS_FLOAT64, RESULT(N_VALUES, read_diag),
+    {"diag", SDS_FLOAT64, EACH(N_VALUES, sds_read_diag),
      "n values: D of the unscaled matrix, in the caller's numbering"},
-    {"log_det", SDS_FLOAT64, RESULT(1, read_log_det),
+    {"log_det", SDS_FLOAT64, EACH(1, sds_read_log_det),
      "the natural logarithm of the determinant's absolute value"},
-    {"pivot_growth", SDS_FLOAT64, RESULT(1, read_pivot_growth),
+    {"pivot_growth", SDS_FLOAT64, EACH(1, sds_read_pivot_growth),
      "the largest |pivot| of the scaled matrix; when it is huge, the inertia may be wrong"},
+    {"perm_row", SDS_INT32, EACH(N_VALUES, read_final_perm),
+     "n columns in the order of L, D and the parts of a solve: perm, after any pivoting"},
+    {"perm_col", SDS_INT32, EACH(N_VALUES, read_final_perm), "the same as perm_row"},
+    {"l_nnz", SDS_INT64, RESULT(1, sds_read_l_nnz), "the entries of L as a CSC matrix"},
+    {"l_offsets", SDS_INT64, RESULT(N_OFFSETS, sds_read_l_offsets), "n + 1 offsets of its columns"},
+    {"l_rows", SDS_INT32, RESULT(L_ENTRIES, sds_read_l_rows),
+     "l_nnz rows, in the order of perm_row"},
+    {"l_values", SDS_FLOAT64, RESULT(L_ENTRIES, sds_read_l_values),
+     "l_nnz values, with 1 on the diagonal"},
+    {"d_values", SDS_FLOAT64, RESULT(TWICE_N, sds_read_d_values),
+     "2 n values: the diagonal of that L's D, and then the entry below each, which is 0 but in a 2 "
+     "x 2 pivot"},
 
-    {"backward_error", SDS_FLOAT64, RESULT(1, read_backward_error),
+    {"backward_error", SDS_FLOAT64, EACH(1, sds_read_backward_error),
      "the componentwise backward error of the last refined solve"},
-    {"ir_steps_taken", SDS_INT64, RESULT(1, read_steps_taken),
+    {"ir_steps_taken", SDS_INT64, EACH(1, read_steps_taken),
      "the steps of refinement in the last solve"},
+    {"ubatch_status", SDS_INT64, EACH(1, read_status),
+     "each member's SDSStatus in the last call that factored, solved or inverted"},
 };
 
 const int32_t sds_parameter_count = sizeof sds_parameters / sizeof *sds_parameters;

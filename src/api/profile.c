@@ -13,6 +13,10 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
                         "phase is %d; a profile is of a factorization or of a solve", (int)phase);
     SDS_TRY(sds_require_analysis(solver, "a profile"));
     SDS_TRY(sds_require_no_capture(solver, "a profile"));
+    if (solver->members.count > 1 || solver->analysis->tree.schur_rows > 0)
+        return sds_fail(
+            SDS_ERROR_NOT_SUPPORTED,
+            "a profile is of one whole matrix, so it cannot go with ubatch_size or schur_rows");
     if (phase != SDS_PHASE_SOLVE)
         return SDS_OK;
     SDS_TRY(sds_require_size(vectors, "vectors", "SDSVectors", offsetof(SDSVectors, ldx)));
@@ -20,9 +24,8 @@ static SDSStatus check_request(SDSSolver *solver, SDSPhase phase, const SDSVecto
         return sds_fail(SDS_ERROR_ARGUMENT,
                         "count is %" PRId64 "; a profile is of the solve of one right-hand side",
                         vectors->count);
-    SDSOutcome outcome;
-    SDS_TRY(sds_read_outcome(solver, "the solve", &outcome));
-    return sds_require_success(solver, "the solve", outcome.info);
+    SDS_TRY(sds_read_outcomes(solver, "the solve"));
+    return sds_batch_require_success(&solver->analysis->batch, 0, "the solve");
 }
 
 static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
@@ -34,8 +37,7 @@ static SDSStatus run_to_end(SDSSolver *solver, SDSPhase phase, const SDSVectors 
     SDS_TRY(sds_run_phase(solver, phase, vectors));
     SDS_TRY(solver->backend->space->wait(solver->settings.stream));
     *time = now_ns() - start;
-    SDSOutcome outcome;
-    return sds_read_outcome(solver, "a profile", &outcome); /* to learn of a stall */
+    return sds_read_outcomes(solver, "a profile"); /* to learn of a stall */
 }
 
 static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors,
@@ -46,7 +48,7 @@ static SDSStatus trace_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors
         analysis->passes[phase == SDS_PHASE_SOLVE ? PASS_SWEEPS : PASS_FACTORIZATION];
     int64_t time = 0;
     Stopwatch watch = {0};
-    const bool has_tasks = phase != SDS_PHASE_SOLVE || !is_checked(&analysis->solve);
+    const bool has_tasks = phase != SDS_PHASE_SOLVE || !is_checked(analysis->batch.states);
     SDS_TRY(sds_pass_begin_trace(pass, trace));
     analysis->work.trace = has_tasks ? trace : NULL;
     const SDSStatus status = run_to_end(solver, phase, vectors, &watch, &time);

@@ -2,12 +2,7 @@
 
 #include "api/checks.h"
 #include "api/features.h"
-
-static bool same_perturbation(const Perturbation *a, const Perturbation *b)
-{
-    return a->delta_w == b->delta_w && a->delta_c == b->delta_c &&
-           a->static_shift == b->static_shift && a->pivot_epsilon == b->pivot_epsilon;
-}
+#include "api/members.h"
 
 SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
 {
@@ -19,11 +14,7 @@ SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
     if (analysis)
         SDS_TRY(sds_features_provide(solver, analysis, sds_features_for(solver, next),
                                      "allocating for a new setting"));
-    if (analysis && !same_perturbation(&next->perturbation, &solver->settings.perturbation)) {
-        SDS_TRY(sds_require_no_capture(solver, "changing a shift or pivot_epsilon"));
-        SDS_TRY(solver->backend->space->upload(analysis->matrix.shifts, &next->perturbation,
-                                               sizeof next->perturbation, next->stream));
-    }
+    SDS_TRY(sds_members_follow(solver, next));
     solver->settings = *next;
     if (analysis)
         analysis->on.stream = next->stream;
@@ -50,9 +41,8 @@ static Settings with_preset(const SDSSolver *solver, const Preset *preset)
     const bool is_float = solver->value_type == SDS_FLOAT32;
     Settings settings = solver->settings;
     settings.scaling = preset->scaling;
-    settings.perturbation.static_shift =
-        solver->structure == SDS_SPD ? 0 : preset->static_shift[is_float];
-    settings.perturbation.pivot_epsilon = 0;
+    settings.static_shift = solver->structure == SDS_SPD ? 0 : preset->static_shift[is_float];
+    settings.pivot_epsilon = 0;
     settings.accuracy.ir_n_steps = preset->ir_n_steps;
     settings.accuracy.ir_tol = preset->ir_tol[is_float];
     return settings;
@@ -76,7 +66,7 @@ const char *sds_settings_preset_name(const SDSSolver *solver)
         if (own->scaling == preset.scaling &&
             own->accuracy.ir_n_steps == preset.accuracy.ir_n_steps &&
             own->accuracy.ir_tol == preset.accuracy.ir_tol &&
-            same_perturbation(&own->perturbation, &preset.perturbation))
+            own->static_shift == preset.static_shift && own->pivot_epsilon == preset.pivot_epsilon)
             return presets[i].name;
     }
     return "custom";
@@ -113,39 +103,55 @@ static SDSStatus allocate_kept(SDSSolver *solver, size_t element_bytes, void **a
     return status;
 }
 
-/* Uses `place` as scratch for the inverse. */
-static SDSStatus check_permutation(const int32_t *order, int32_t n, int32_t base, int32_t *place)
+/* Uses `place`, of n, as scratch for the inverse. `fault` words a repeat. */
+static SDSStatus check_distinct(const SDSSolver *solver, const char *name, const char *fault,
+                                const int32_t *rows, int32_t count, int32_t *place)
 {
+    const int32_t n = solver->pattern.n, base = solver->base;
     for (int32_t k = 0; k < n; k++)
         place[k] = -1;
-    for (int32_t k = 0; k < n; k++) {
-        if (order[k] < base || order[k] - base >= n)
-            return sds_fail(SDS_ERROR_ARGUMENT, "user_perm[%d] is %d; it must be from %d to %d", k,
-                            order[k], base, n - 1 + base);
-        if (place[order[k] - base] >= 0)
-            return sds_fail(SDS_ERROR_ARGUMENT,
-                            "user_perm is no permutation: [%d] and [%d] are both %d",
-                            place[order[k] - base], k, order[k]);
-        place[order[k] - base] = k;
+    for (int32_t k = 0; k < count; k++) {
+        if (rows[k] < base || rows[k] - base >= n)
+            return sds_fail(SDS_ERROR_ARGUMENT, "%s[%d] is %d; it must be from %d to %d", name, k,
+                            rows[k], base, n - 1 + base);
+        if (place[rows[k] - base] >= 0)
+            return sds_fail(SDS_ERROR_ARGUMENT, "%s %s: [%d] and [%d] are both %d", name, fault,
+                            place[rows[k] - base], k, rows[k]);
+        place[rows[k] - base] = k;
     }
     return SDS_OK;
 }
 
-SDSStatus sds_settings_give_order(SDSSolver *solver, const int32_t *order)
+/* Replaces *kept by a 0-based copy of distinct rows, or by NULL. */
+static SDSStatus keep_rows(SDSSolver *solver, const char *name, const char *fault,
+                           const int32_t *rows, int32_t count, int32_t **kept)
 {
     void *memory = NULL;
-    if (order) {
-        SDS_TRY(allocate_kept(solver, sizeof *order, &memory));
-        const SDSStatus status = check_permutation(order, solver->pattern.n, solver->base, memory);
+    if (rows) {
+        SDS_TRY(allocate_kept(solver, sizeof *rows, &memory));
+        const SDSStatus status = check_distinct(solver, name, fault, rows, count, memory);
         if (status != SDS_OK) {
             sds_pool_release(&solver->pool, memory);
             return status;
         }
     }
-    sds_pool_release(&solver->pool, solver->user_order);
-    solver->user_order = memory;
-    for (int32_t k = 0; order && k < solver->pattern.n; k++)
-        solver->user_order[k] = order[k] - solver->base;
+    sds_pool_release(&solver->pool, *kept);
+    *kept = memory;
+    for (int32_t k = 0; rows && k < count; k++)
+        (*kept)[k] = rows[k] - solver->base;
+    return SDS_OK;
+}
+
+SDSStatus sds_settings_give_order(SDSSolver *solver, const int32_t *order)
+{
+    return keep_rows(solver, "user_perm", "is no permutation", order, solver->pattern.n,
+                     &solver->user_order);
+}
+
+SDSStatus sds_settings_give_schur_rows(SDSSolver *solver, const int32_t *rows, int32_t count)
+{
+    SDS_TRY(keep_rows(solver, "schur_rows", "repeats a row", rows, count, &solver->schur.rows));
+    solver->schur.count = count;
     return SDS_OK;
 }
 
@@ -157,9 +163,12 @@ static SDSStatus send_signs(SDSSolver *solver, const int8_t *signs)
     SDS_TRY(sds_require_no_capture(solver, "setting pivot_sign"));
     SDS_TRY(sds_features_provide(solver, analysis, FEATURE_FACTOR_SIGNS | FEATURE_SIGNS,
                                  "setting pivot_sign"));
-    analysis->matrix.sign_version++;
-    return solver->backend->space->upload(analysis->matrix.sign, signs, (size_t)solver->pattern.n,
-                                          solver->settings.stream);
+    if (solver->signs && memcmp(signs, solver->signs, (size_t)solver->pattern.n) == 0)
+        return SDS_OK;
+    analysis->batch.matrices->sign_version++;
+    sds_batch_share(&analysis->batch);
+    return solver->backend->space->upload(analysis->batch.matrices->sign, signs,
+                                          (size_t)solver->pattern.n, solver->settings.stream);
 }
 
 SDSStatus sds_settings_give_signs(SDSSolver *solver, const int32_t *signs)

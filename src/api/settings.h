@@ -18,3 +18,6 @@ const char *sds_ordering_name(OrderingMethod method);
 /* Both check and copy n integers. NULL returns to the default. */
 SDSStatus sds_settings_give_order(SDSSolver *solver, const int32_t *order);
 SDSStatus sds_settings_give_signs(SDSSolver *solver, const int32_t *signs);
+
+/* `count` is at most n. With none, `rows` is NULL. */
+SDSStatus sds_settings_give_schur_rows(SDSSolver *solver, const int32_t *rows, int32_t count);

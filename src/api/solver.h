@@ -9,8 +9,8 @@
 
 #include "analysis/ordering.h"
 #include "api/backend.h"
+#include "batch/batch.h"
 #include "runtime/budget.h"
-#include "solve/solve.h"
 
 /* The parameters that are single values. Integers are int64_t, as the table of parameters expects.
  */
@@ -20,18 +20,28 @@ typedef struct {
     void *stream;
     int64_t deterministic_mode; /* every kernel is reproducible, so nothing reads it */
     int64_t checked, check_steps, scaling;
-    Perturbation perturbation;
+    double static_shift, pivot_epsilon;
     Accuracy accuracy;
 } Settings;
 
-/* What the host knows of the factor. */
+/* The parameters that have a value for each member of the batch. */
+typedef struct {
+    Pool pool;
+    int32_t count;
+    uint32_t *selected;     /* followed by as much scratch */
+    Perturbation *shifts;   /* with the two of the Settings */
+    Perturbation *proposed; /* scratch */
+} MemberSettings;
+
+/* What the host knows of the factors. */
 typedef struct {
     bool begun;         /* a factorization has been run, enqueued or captured */
     bool ever_begun;    /* so is_scaled describes a factor that the back end may still hold */
     bool in_graph;      /* a factorization or a solve has been captured, with is_scaled as it is */
     bool captured;      /* so a graph may factorize behind our back, and `info` is never known */
-    bool info_is_known; /* it has been read since the last factorization */
-    int64_t info;
+    bool info_is_known; /* the batch has fetched it since the last factorization */
+    bool may_be_perturbed; /* by static_shift or pivot_epsilon, in some member */
+    int64_t sign_version;  /* the matrix's, at the last factorization */
 } FactorState;
 
 /* The back end's memory that outlives an analysis. Only a change of allocator replaces it. */
@@ -39,7 +49,7 @@ typedef struct {
     Pool host;     /* holds this struct */
     Budget budget; /* with no limit */
     Pool pool;
-    FactorRecord *record;
+    FactorRecord *record; /* of each member */
 } LastingMemory;
 
 /* The objects that one analysis made, each from those before it. A later analysis replaces them
@@ -53,11 +63,10 @@ typedef struct {
     LastingMemory *lasting; /* like the team, it becomes the solver's */
 
     FrontTree tree;
-    Pass *passes[PASS_COUNT];
+    const FusedKind *kind;
+    Pass *passes[PASS_COUNT]; /* the inversion's is a feature */
     Workspace work;
-    Matrix matrix;
-    FusedFactor fused;
-    SolveState solve;
+    Batch batch;
 
     uint32_t features; /* that have their arrays */
     FactorState state;
@@ -73,7 +82,7 @@ typedef struct {
 } Reordering;
 
 struct SDSSolver {
-    Pool pool; /* holds this struct, `user_order` and `signs` */
+    Pool pool; /* holds this struct, `user_order`, `schur` and `signs` */
     const Backend *backend;
     Device device;
     bool chose_backend; /* the caller left the choice to us */
@@ -86,8 +95,10 @@ struct SDSSolver {
     const void *values;
 
     Settings settings;
+    MemberSettings members;
     SDSTuning tuning;    /* as given, with its automatic fields */
     int32_t *user_order; /* 0-based; NULL for none */
+    SchurRows schur;     /* 0-based */
     int8_t *signs;       /* NULL for all unknown */
     SDSAllocator allocator;
     int (*interrupted)(void *context);
@@ -141,5 +152,7 @@ SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase);
 SDSStatus sds_run_solve(SDSSolver *solver, const SDSVectors *vectors);
 SDSStatus sds_run_product(SDSSolver *solver, double alpha, const SDSVectors *vectors);
 
-/* results.c. Waits, and fails as sds_factor_outcome does. */
-SDSStatus sds_read_outcome(SDSSolver *solver, const char *action, SDSOutcome *outcome);
+/* results.c. The first waits, and leaves the outcomes in the batch's `records`. */
+SDSStatus sds_read_outcomes(SDSSolver *solver, const char *action);
+/* Fails unless the mask selects exactly one. */
+SDSStatus sds_find_only_member(const SDSSolver *solver, const char *action, int32_t *member);

@@ -25,6 +25,8 @@ static SDSStatus answer(const Factor *factor, const SDSOutcome *outcome, Diagona
         const double scale = scales && valid ? value_at(on, scales, factor->order[k]) : 1;
         if (query == DIAGONAL_VALUES)
             result[factor->order[k]] = pivot / (scale * scale);
+        else if (k >= factor->eliminated)
+            break;
         else if (query == DIAGONAL_LOG_DETERMINANT)
             total += log(fabs(pivot)) - 2 * log(scale);
         else

@@ -3,7 +3,7 @@
 SDSStatus sds_factor_add_scale(Factor *factor)
 {
     const Pool before = factor->pool;
-    void *scale = new_vector(factor->on, &factor->pool);
+    void *scale = new_for_members(factor->on, &factor->pool, factor->on->n);
     SDS_TRY(sds_pool_settle(&factor->pool, before, factor->on->stream));
     factor->scale = scale;
     return SDS_OK;
@@ -30,16 +30,19 @@ static SDSStatus keep_signs(Factor *factor, const Matrix *matrix, bool capturing
     return SDS_OK;
 }
 
-SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, bool capturing,
-                             FactorJob *job)
+SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, Members members, bool scales,
+                             bool capturing, FactorJob *job)
 {
-    const MatrixView a = view_of(matrix);
+    MatrixView a = view_of(matrix);
+    a.members = members;
     *job = (FactorJob){.values = a.values,
                        .sign = a.sign,
                        .perturbation = a.shifts,
                        .pivots = factor->pivots,
                        .record = factor->record,
-                       .stream = factor->on->stream};
+                       .stream = factor->on->stream,
+                       .members = members,
+                       .value_count = matrix->pattern->value_count};
     factor->is_scaled = scales;
     SDS_TRY(keep_signs(factor, matrix, capturing));
     if (!scales)
@@ -52,18 +55,25 @@ SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, bool scales, 
     return lap(factor->on, PART_SCALING);
 }
 
-SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors, const uint32_t *wanted)
+SolveJob sds_solve_job(const Factor *factor, const SDSVectors *vectors)
 {
-    const SolveJob job = {.x = vectors->x,
-                          .b = vectors->b,
-                          .count = vectors->count,
-                          .ldx = vectors->ldx,
-                          .ldb = vectors->ldb,
-                          .scale = factor->is_scaled ? factor->scale : NULL,
-                          .pivots = factor->pivots,
-                          .record = factor->record,
-                          .stream = factor->on->stream,
-                          .wanted = wanted};
+    return (SolveJob){.x = vectors->x,
+                      .b = vectors->b,
+                      .count = vectors->count,
+                      .ldx = vectors->ldx,
+                      .ldb = vectors->ldb,
+                      .x_step = vectors->count * vectors->ldx,
+                      .b_step = vectors->count * vectors->ldb,
+                      .scale = factor->is_scaled ? factor->scale : NULL,
+                      .pivots = factor->pivots,
+                      .record = factor->record,
+                      .stream = factor->on->stream,
+                      .members = one_member()};
+}
+
+SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors)
+{
+    const SolveJob job = sds_solve_job(factor, vectors);
     return factor->methods->solve(factor, &job);
 }
 
@@ -75,20 +85,23 @@ static SDSStatus report_stall(const Factor *factor, const char *kernel)
         factor->on->device ? ", and raise spin_cap if the device is shared or being debugged" : "");
 }
 
-SDSStatus sds_factor_outcome(const Factor *factor, const char *action, SDSOutcome *outcome)
+SDSStatus sds_factor_check_record(const Factor *factor, const FactorRecord *record)
+{
+    const Executor *on = factor->on;
+    if (record->outcome.info == INFO_STALLED)
+        return report_stall(factor, "the factorization");
+    if (!record->solve_stalled)
+        return SDS_OK;
+    SDS_TRY(on->space->clear(&factor->record->solve_stalled, sizeof(int64_t), on->stream));
+    return report_stall(factor, "a solve");
+}
+
+SDSStatus sds_factor_outcome(const Factor *factor, SDSOutcome *outcome)
 {
     const Executor *on = factor->on;
     FactorRecord record;
     SDS_TRY(on->space->download(&record, factor->record, sizeof record, on->stream));
-    if (record.outcome.info == INFO_NOT_FACTORED)
-        return sds_fail(SDS_ERROR_STATE,
-                        "%s needs a factor, but the captured factorization has not run", action);
-    if (record.outcome.info == INFO_STALLED)
-        return report_stall(factor, "the factorization");
-    if (record.solve_stalled) {
-        SDS_TRY(on->space->clear(&factor->record->solve_stalled, sizeof(int64_t), on->stream));
-        return report_stall(factor, "a solve");
-    }
+    SDS_TRY(sds_factor_check_record(factor, &record));
     *outcome = record.outcome;
     return SDS_OK;
 }

@@ -3,12 +3,15 @@
  * A factorization is P (S A S + shifts) P' = L D L' with a unit triangular L. Cholesky is the
  * root-free form of the same, in which a pivot that is not positive fails.
  *
+ * Schur rows are not eliminated. There L is the identity, and D is the Schur complement.
+ *
  * Every array is in the back end's memory; `void` ones hold the value type. */
 #pragma once
 
 #include <sds/sds.h>
 
 #include "matrix/perturbation.h"
+#include "runtime/executor.h"
 
 /* SDSOutcome.info where no pivot is to blame. */
 enum { INFO_STALLED = -1, INFO_NOT_FACTORED = -2 };
@@ -20,6 +23,13 @@ typedef struct {
     int64_t solve_stalled; /* set by a solve that stopped making progress */
 } FactorRecord;
 
+/* Whether the fused factor is one of A itself. */
+SDS_ANYWHERE bool is_unperturbed(const FactorRecord *record)
+{
+    return record->outcome.info == 0 && record->outcome.npivots == 0 &&
+           record->applied.static_shift == 0;
+}
+
 typedef struct {
     const void *values; /* in the caller's layout; scaled, and duplicates summed into the first */
     const void *scale;  /* S, in the caller's numbering; NULL for the identity */
@@ -28,16 +38,44 @@ typedef struct {
     void *pivots;         /* out: D, in elimination order, valid up to a failed pivot */
     FactorRecord *record; /* out: all but solve_stalled */
     void *stream;
+    Members members;
+    int64_t value_count; /* of each */
+    int64_t sign_step;   /* from one member's signs to the next's; 0 if they share them */
 } FactorJob;
 
-/* x = S P' (L D L')^-1 P S b, or NaN if the record's info is not 0. x may be b. */
+/* x = S P' (L D L')^-1 P S b, or NaN if the record's info is not 0. x may be b. In the Schur rows
+ * x is zero, so it solves with the eliminated block. */
 typedef struct {
     void *x;
     const void *b;
     int64_t count, ldx, ldb;
+    int64_t x_step, b_step; /* from one member's columns to the next's */
+    int64_t parts;          /* 0, or the phases to take instead, as parts.h has them */
     const void *scale;
     const void *pivots;
     FactorRecord *record;
     void *stream;
-    const uint32_t *wanted; /* on a device, the job does nothing if this is 0 by then; or NULL */
+    Members members;
 } SolveJob;
+
+/* Like the parts of a solve, these two give results of A, so the factor must be unperturbed. On a
+ * device the host may not know, and the kernels give NaN otherwise. */
+
+typedef struct {
+    void *s; /* both triangles */
+    int64_t ld;
+    Members members;
+} SchurJob;
+
+typedef struct {
+    void *diagonal, *entries; /* in the caller's numbering and layout; either may be NULL */
+    Members members;
+} InverseJob;
+
+/* L and D of A, on the host, in the order of elimination. Any array may be NULL. */
+typedef struct {
+    int64_t *start; /* n + 1 */
+    int32_t *row;   /* ascending, from the diagonal */
+    double *value;
+    double *d; /* the diagonal, and then what lies below each of its entries */
+} FactorCopy;

@@ -1,1 +1,1 @@
-common_sources += files('diagonal.c', 'factor.c')
+common_sources += files('diagonal.c', 'factor.c', 'parts.c')

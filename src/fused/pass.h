@@ -1,19 +1,21 @@
-/* A pass over the tree, planned for one back end: the factorization, or the sweeps of the solve.
+/* A pass over the tree, planned for one back end: the factorization, the sweeps of the solve,
+ * or the selected inversion.
  * It does not change once it is planned, so any number of factors can share it. */
 #pragma once
 
 #include "profile/trace.h"
 #include "runtime/integers.h"
 
-typedef enum { PASS_FACTORIZATION, PASS_SWEEPS, PASS_COUNT } PassKind;
+typedef enum { PASS_FACTORIZATION, PASS_SWEEPS, PASS_INVERSION, PASS_COUNT } PassKind;
 
 /* A back end's struct starts with this one, and goes on with the tables that its kernel reads. */
 typedef struct Pass {
     const struct PassMethods *methods;
     const Executor *on;
+    const Pattern *pattern;
     const FrontTree *tree;
     bool must_be_positive;
-    const struct Pass *factorization; /* for the sweeps: the pass that lays out L */
+    const struct Pass *factorization; /* for the others: the pass that lays out L */
 
     Pool host, tables; /* the second is in the back end's memory */
     PlanRules rules;
@@ -23,6 +25,7 @@ typedef struct Pass {
     int32_t columns;          /* for the sweeps: the most right-hand sides in one run */
     int32_t permutation_rows; /* as in a Trace */
     int64_t factor_values;    /* for the factorization: what each factor needs for L */
+    int32_t interleaved;      /* and the members whose L lie value by value in turn, or 0 */
     int64_t scratch_values;   /* what it needs of the workspace's shared array */
 } Pass;
 
@@ -37,6 +40,11 @@ typedef struct PassMethods {
      * NULL, and follows a failure too. */
     SDSStatus (*open)(const Pass *pass, Pool *host, Pool *pool, void *state);
     void (*close)(void *state);
+
+    /* For the factorization: copies a front's column from a member's L on the host, into
+     * the rows of `values` that are below the diagonal. */
+    void (*read_column)(const Pass *pass, const void *lower, int32_t front, int32_t column,
+                        double *values);
 
     /* As in a Trace. */
     void (*count)(const Trace *trace, Stage stage, Submatrix sub, SDSLanes *lanes);

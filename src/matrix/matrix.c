@@ -2,12 +2,6 @@
 
 #include "matrix/cpu/ranges.h"
 
-static void *new_values(Matrix *matrix)
-{
-    return sds_pool_array(&matrix->pool, matrix->pattern->value_count,
-                          real_bytes(matrix->on->value_type));
-}
-
 /* An array of the pattern, where the back end can read it. */
 static const void *share(Matrix *matrix, const void *array, int64_t count, size_t element_bytes)
 {
@@ -33,12 +27,14 @@ SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts)
     const Pattern *pattern = matrix->pattern;
     const int32_t count = pattern->duplicate_count;
     matrix->pool = (Pool){.space = matrix->on->space};
-    matrix->shifts = sds_pool_upload(&matrix->pool, shifts, 1, sizeof *shifts, matrix->on->stream);
+    matrix->shifts = sds_pool_upload(&matrix->pool, shifts, matrix->on->members, sizeof *shifts,
+                                     matrix->on->stream);
     if (matrix->is_staged || count > 0)
-        matrix->copy = new_values(matrix);
+        matrix->copy = new_for_members(matrix->on, &matrix->pool, pattern->value_count);
     if (count > 0) {
         const int32_t places = pattern->duplicate_start[count];
         matrix->duplicates.count = count;
+        matrix->duplicates.value_count = pattern->value_count;
         matrix->duplicates.start = share(matrix, pattern->duplicate_start, count + 1, sizeof count);
         matrix->duplicates.source = share(matrix, pattern->duplicate_source, places, sizeof count);
         if (!matrix->on->device)
@@ -87,28 +83,40 @@ SDSStatus sds_matrix_add_scaling(Matrix *matrix)
 {
     const Matrix before = *matrix;
     Scaling *scaling = &matrix->scaling;
-    scaling->values = new_values(matrix);
-    scaling->powers[0] = POOL_ARRAY(&matrix->pool, int16_t, matrix->on->n);
-    scaling->settled = POOL_ARRAY(&matrix->pool, uint8_t, matrix->on->n);
+    const int64_t rows = (int64_t)matrix->on->n * scratch_copies(matrix->on);
+    scaling->values = new_scratch(matrix->on, &matrix->pool, matrix->pattern->value_count);
+    scaling->powers[0] = POOL_ARRAY(&matrix->pool, int16_t, rows);
+    scaling->settled = POOL_ARRAY(&matrix->pool, uint8_t, rows);
     matrix->operations->reserve_scaling(matrix->on, &matrix->rows, &matrix->pool, scaling);
     return settle(matrix, &before);
 }
 
-SDSStatus sds_matrix_load(Matrix *matrix, bool capturing)
+SDSStatus sds_matrix_load(Matrix *matrix, int32_t members, bool capturing)
 {
     const Executor *on = matrix->on;
-    const size_t bytes = (size_t)matrix->pattern->value_count * real_bytes(on->value_type);
+    const size_t bytes =
+        (size_t)matrix->pattern->value_count * real_bytes(on->value_type) * members;
     if (!matrix->given && bytes > 0)
         return sds_fail(SDS_ERROR_STATE, "the matrix has no values yet; call sds_update first");
-    matrix->is_loaded |= !matrix->copy && !capturing;
-    if (!matrix->copy)
-        return SDS_OK;
-    SDS_TRY((matrix->is_staged ? on->space->upload : on->space->copy)(matrix->copy, matrix->given,
-                                                                      bytes, on->stream));
+    if (matrix->copy)
+        SDS_TRY((matrix->is_staged ? on->space->upload : on->space->copy)(
+            matrix->copy, matrix->given, bytes, on->stream));
     if (matrix->duplicates.count > 0)
-        SDS_TRY(matrix->operations->sum_duplicates(on, &matrix->duplicates, matrix->copy));
-    matrix->is_loaded |= !capturing;
+        SDS_TRY(matrix->operations->sum_duplicates(on, &matrix->duplicates, matrix->copy, members));
+    for (int32_t member = 0; member < members; member++)
+        matrix[member].is_loaded |= !capturing;
     return SDS_OK;
+}
+
+void sds_matrix_share(Matrix *first, int32_t member)
+{
+    Matrix own = *first;
+    own.pool = own.host = (Pool){0};
+    own.given = part_of(first->on, first->given, first->pattern->value_count, member);
+    own.copy = part_of(first->on, first->copy, first->pattern->value_count, member);
+    own.shifts += member;
+    own.is_loaded = first[member].is_loaded;
+    first[member] = own;
 }
 
 void sds_matrix_fill_slices(const Matrix *matrix)

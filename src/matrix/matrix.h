@@ -1,4 +1,5 @@
-/* The matrix: its current values, signs and shifts, in the back end's memory.
+/* The matrix: its current values, signs and shifts, in the back end's memory. A batch has one for
+ * each member, and the first owns the arrays of all.
  *
  * The sds_matrix_add_* calls each allocate what one feature needs, once. They wait, and a failure
  * changes nothing. The arrays then stay, since a captured graph may hold their addresses. */
@@ -27,7 +28,7 @@ typedef struct {
     Scaling scaling; /* but for `scale`, which is the factor's */
 } Matrix;
 
-/* Close it after a failure too. */
+/* `shifts` has one for each member. Close it after a failure too. */
 SDSStatus sds_matrix_open(Matrix *matrix, const Perturbation *shifts);
 void sds_matrix_close(Matrix *matrix);
 
@@ -41,8 +42,11 @@ SDSStatus sds_matrix_add_rows(Matrix *matrix);
 SDSStatus sds_matrix_add_scaling(Matrix *matrix);
 
 /* Makes the view hold the caller's values as they are now, or will be when a graph that is being
- * captured runs. */
-SDSStatus sds_matrix_load(Matrix *matrix, bool capturing);
+ * captured runs. It does so for `members` matrices in a row. */
+SDSStatus sds_matrix_load(Matrix *matrix, int32_t members, bool capturing);
+
+/* Brings a member's matrix up to date with the first's. */
+void sds_matrix_share(Matrix *first, int32_t member);
 
 /* After that, for scaling and for products. Needs the rows. */
 void sds_matrix_fill_slices(const Matrix *matrix);
@@ -52,5 +56,7 @@ static inline MatrixView view_of(const Matrix *matrix)
     return (MatrixView){.rows = matrix->rows,
                         .values = matrix->copy ? matrix->copy : matrix->given,
                         .sign = matrix->sign,
-                        .shifts = matrix->shifts};
+                        .shifts = matrix->shifts,
+                        .shifts_step = sizeof *matrix->shifts,
+                        .members = one_member()};
 }

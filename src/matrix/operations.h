@@ -29,7 +29,7 @@ typedef struct {
 } Rows;
 
 typedef struct {
-    int32_t count;
+    int32_t count, value_count;
     const int32_t *start, *source;
 } Duplicates;
 
@@ -39,6 +39,8 @@ typedef struct {
     const void *values; /* in the caller's layout, duplicates summed into the first */
     const int8_t *sign; /* NULL for all unknown */
     const Perturbation *shifts;
+    int64_t shifts_step; /* the bytes from one member's to the next's */
+    Members members;     /* more than one only on a device, for scaling and for the scans */
 } MatrixView;
 
 typedef struct {
@@ -61,8 +63,9 @@ typedef struct {
     /* Copies the values to where the CPU's scaling and products read them. NULL on CUDA. */
     void (*fill_slices)(const Executor *on, const MatrixView *a);
 
-    /* Adds each position's duplicates into its first value. */
-    SDSStatus (*sum_duplicates)(const Executor *on, const Duplicates *duplicates, void *values);
+    /* Adds each position's duplicates into its first value, for so many members in a row. */
+    SDSStatus (*sum_duplicates)(const Executor *on, const Duplicates *duplicates, void *values,
+                                int32_t members);
 
     /* Allocates the back end's own fields of `scaling`; check the pool's status. */
     void (*reserve_scaling)(const Executor *on, const Rows *rows, Pool *pool, Scaling *scaling);

@@ -2,8 +2,10 @@
 
 #include <float.h>
 
+#include "factor/parts.h"
 #include "matrix/ruiz.h"
 #include "pivoting/matching.h"
+#include "pivoting/results.h"
 #include "pivoting/substitution.h"
 
 /* What rounding can do to the scaled matrix: the factorization's, or that of floats as entries.
@@ -29,30 +31,72 @@ static SDSStatus send(const PivotedFactor *pivoted, void *to, const double *from
                              on->stream);
 }
 
+/* Multiplies by S, or divides. */
+static void weigh(const PivotedFactor *pivoted, bool divides, double *y)
+{
+    for (int32_t i = 0; i < pivoted->a.n; i++)
+        y[i] = divides ? y[i] / pivoted->a.scale[i] : y[i] * pivoted->a.scale[i];
+}
+
+/* In the caller's numbering, with the weights of factor/parts.h. */
+static void substitute(const PivotedFactor *pivoted, const SolveJob *job, double *y)
+{
+    const PivotedLDL *ldl = &pivoted->ldl;
+    const bool forward = takes_part(job, SDS_PHASE_FORWARD),
+               diagonal = takes_part(job, SDS_PHASE_DIAGONAL),
+               backward = takes_part(job, SDS_PHASE_BACKWARD);
+    if (forward || diagonal)
+        weigh(pivoted, false, y);
+    if (forward)
+        sds_pivoted_forward(ldl, y);
+    if (diagonal)
+        sds_pivoted_divide(ldl, pivoted->keeps_null, y);
+    for (int32_t k = ldl->eliminated; diagonal && k < ldl->n; k++) {
+        const double scale = pivoted->a.scale[ldl->order[k]];
+        y[ldl->order[k]] = job->parts == 0 ? 0 : y[ldl->order[k]] / scale / scale;
+    }
+    if (forward && !diagonal)
+        weigh(pivoted, true, y);
+    if (backward && !diagonal)
+        weigh(pivoted, true, y);
+    if (backward)
+        sds_pivoted_backward(ldl, y);
+    if (backward || diagonal)
+        weigh(pivoted, false, y);
+}
+
 static SDSStatus solve(const Factor *factor, const SolveJob *job)
 {
     const PivotedFactor *pivoted = (const PivotedFactor *)factor;
     const Executor *on = factor->on;
+    const int32_t *order = pivoted->ldl.order;
     double *y = pivoted->vector;
-    for (int64_t k = 0; k < job->count; k++) {
-        SDS_TRY(fetch(pivoted, y, column_of(on, job->b, job->ldb, k)));
-        for (int32_t i = 0; i < on->n; i++)
-            y[i] *= pivoted->a.scale[i];
-        sds_pivoted_substitute(&pivoted->ldl, pivoted->keeps_null, y);
-        for (int32_t i = 0; i < on->n; i++)
-            y[i] *= pivoted->a.scale[i];
-        SDS_TRY(send(pivoted, column_of(on, job->x, job->ldx, k), y));
+    for (int64_t column = 0; column < job->count; column++) {
+        SDS_TRY(on->space->download(pivoted->staged, column_of(on, job->b, job->ldb, column),
+                                    vector_bytes(on), on->stream));
+        for (int32_t k = 0; k < on->n; k++)
+            y[order[k]] = value_at(on, pivoted->staged, callers_row(job, STEP_READ, order, k));
+        substitute(pivoted, job, y);
+        for (int32_t k = 0; k < on->n; k++)
+            set_value(on, pivoted->staged, callers_row(job, STEP_WRITE, order, k), y[order[k]]);
+        SDS_TRY(on->space->upload(column_of(on, job->x, job->ldx, column), pivoted->staged,
+                                  vector_bytes(on), on->stream));
     }
     return SDS_OK;
 }
 
-void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const FrontTree *tree,
-                      const Space *host_space)
+void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const Matrix *matrix,
+                      const FrontTree *tree, const Space *host_space)
 {
-    static const FactorMethods methods = {.solve = solve};
+    static const FactorMethods methods = {.solve = solve,
+                                          .schur = sds_pivoted_schur,
+                                          .invert = sds_pivoted_inverse,
+                                          .copy = sds_pivoted_copy};
     *pivoted = (PivotedFactor){.factor = {&methods, fused->on, .record = fused->record,
+                                          .eliminated = fused->eliminated,
                                           .pool.space = fused->on->space, .is_scaled = true},
                                .tree = tree,
+                               .matrix = matrix,
                                .host_space = host_space,
                                .matrix_pool.space = host_space,
                                .ldl_pool.space = host_space};
@@ -75,9 +119,21 @@ static SDSStatus add_vectors(Factor *factor)
     return SDS_OK;
 }
 
-SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, const Matrix *matrix,
-                           int64_t *info)
+/* Only the block that is eliminated needs a good scaling. */
+static SDSStatus scale_matrix(PivotedFactor *pivoted, Pool *scratch)
 {
+    const FrontTree *tree = pivoted->tree;
+    HostMatrix block;
+    SDS_TRY(sds_host_matrix_without(&pivoted->a, tree->order + eliminated_columns(tree),
+                                    tree->schur_rows, scratch, &block));
+    return sds_scale_by_matching(&pivoted->a, &block,
+                                 power_limit(real_bytes(pivoted->factor.on->value_type)),
+                                 &pivoted->matrix_pool);
+}
+
+SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, int64_t *info)
+{
+    const Matrix *matrix = pivoted->matrix;
     Factor *factor = &pivoted->factor;
     Pool *pool = &pivoted->matrix_pool;
     if (!factor->pivots)
@@ -89,8 +145,10 @@ SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, const Ma
     *info = sds_host_matrix_bad_row(&pivoted->a);
     if (*info != 0)
         return SDS_OK;
-    SDS_TRY(
-        sds_scale_by_matching(&pivoted->a, power_limit(real_bytes(factor->on->value_type)), pool));
+    Pool scratch = {.space = pivoted->host_space};
+    const SDSStatus status = scale_matrix(pivoted, &scratch);
+    sds_pool_free(&scratch);
+    SDS_TRY(status);
     return send(pivoted, factor->scale, pivoted->a.scale);
 }
 
@@ -106,10 +164,10 @@ SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool m
 static SDSStatus list_pivots(PivotedFactor *pivoted, SDSOutcome *outcome)
 {
     const PivotedLDL *ldl = &pivoted->ldl;
-    int32_t *order = POOL_ARRAY(&pivoted->ldl_pool, int32_t, ldl->n);
+    int32_t *order = sds_pool_upload(&pivoted->ldl_pool, ldl->order, ldl->n, sizeof *order, NULL);
     SDS_TRY(pivoted->ldl_pool.status);
     *outcome = (SDSOutcome){0};
-    for (int32_t k = 0; k < ldl->n; k++) {
+    for (int32_t k = 0; k < ldl->eliminated; k++) {
         const Pivot *pivot = &ldl->pivots[k];
         const Pivot *block = k > 0 && pivot[-1].below != 0 ? pivot - 1 : pivot;
         double value = pivot->diagonal;
@@ -117,8 +175,8 @@ static SDSStatus list_pivots(PivotedFactor *pivoted, SDSOutcome *outcome)
             value = (block[0].diagonal + block[1].diagonal) / 2 +
                     (pivot == block ? 1 : -1) *
                         hypot((block[0].diagonal - block[1].diagonal) / 2, block->below);
-        const int64_t place =
-            pivot->is_null ? ldl->n - 1 - outcome->zero : outcome->positive + outcome->negative;
+        const int64_t place = pivot->is_null ? ldl->eliminated - 1 - outcome->zero
+                                             : outcome->positive + outcome->negative;
         order[place] = ldl->order[k];
         pivoted->vector[place] = value;
         ++*(pivot->is_null ? &outcome->zero : value > 0 ? &outcome->positive : &outcome->negative);

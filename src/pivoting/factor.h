@@ -1,34 +1,17 @@
-/* The pivoted factor: the last resort of both back ends. It is computed and applied on the host, in
- * double precision whatever the value type. Its calls allocate and wait. */
+/* The making of a pivoted factor, and its solves. */
 #pragma once
 
-#include "factor/factor.h"
-#include "pivoting/multifrontal.h"
-
-typedef struct {
-    Factor factor; /* its D is filled by sds_pivoted_conclude */
-    const FrontTree *tree;
-    const Space *host_space;
-
-    Pool matrix_pool, ldl_pool;
-    HostMatrix a;
-    PivotedLDL ldl;
-    double *vector; /* scratch: n */
-    void *staged;   /* the same, for the value type */
-    int64_t null_count;
-    bool keeps_null; /* the solves divide by the null pivots that are not zero */
-} PivotedFactor;
+#include "pivoting/state.h"
 
 /* Allocates nothing. It will factor the matrix with the shifts and signs that `fused` last had. */
-void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const FrontTree *tree,
-                      const Space *host_space);
+void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const Matrix *matrix,
+                      const FrontTree *tree, const Space *host_space);
 
 /* Frees the host's arrays. What is in the back end's memory stays, in the factor's pool. */
 void sds_pivoted_clear(PivotedFactor *pivoted);
 
 /* Copies and scales the matrix. *info is the first column that is not finite, from 1, or 0. */
-SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, const Matrix *matrix,
-                           int64_t *info);
+SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, int64_t *info);
 
 /* As sds_multifrontal_factorize. No pivot is null yet. */
 SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool may_relax);

@@ -96,7 +96,7 @@ static double *load_column(const Elimination *e, int32_t column, int32_t slot)
 static double largest_outside(const DenseFront *front, const double *w, int32_t a, int32_t b)
 {
     double largest = 0;
-    for (int32_t i = front->eliminated; i < front->rows; i++)
+    for (int32_t i = front->eliminated; i < front->tested; i++)
         largest = larger(largest, i == a || i == b ? 0 : size_or_infinity(w[i]));
     return largest;
 }

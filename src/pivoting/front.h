@@ -28,6 +28,7 @@ static inline PairInverse invert_pair(const Pivot block[2])
 typedef struct {
     int32_t rows;
     int32_t candidates; /* the first rows, which are fully summed */
+    int32_t tested;     /* the rows before any Schur rows, which have no say in the pivots */
     int32_t *variable;  /* of each row; permuted with the candidates */
     double *entries;    /* rows x rows by columns, the lower triangle */
     double *panel;      /* scratch: rows x (PIVOTING_PANEL + 1) */
@@ -36,7 +37,7 @@ typedef struct {
 } DenseFront;
 
 /* Eliminates the candidates that give no multiplier over 1 / threshold, which is at least 3. The
- * others are delayed. A root delays nothing, unless a number has overflowed. A column with no entry
- * over `negligible` becomes a zero pivot. */
+ * others are delayed. A front with no other tested rows delays nothing, unless a number has
+ * overflowed. A column with no entry over `negligible` becomes a zero pivot. */
 void sds_front_eliminate(const Executor *on, DenseFront *front, double threshold,
                          double negligible);

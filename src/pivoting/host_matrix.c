@@ -2,6 +2,13 @@
 
 #include "matrix/row_sum.h"
 
+static SDSStatus allocate(int32_t n, int64_t entries, Pool *pool, HostMatrix *a)
+{
+    *a = (HostMatrix){n, POOL_ZEROS(pool, int64_t, (int64_t)n + 1),
+                      POOL_ARRAY(pool, int32_t, entries), POOL_ARRAY(pool, double, entries), NULL};
+    return pool->status;
+}
+
 static void append(HostMatrix *copy, int32_t row, int32_t column, double value)
 {
     if (value == 0)
@@ -15,7 +22,6 @@ static void append(HostMatrix *copy, int32_t row, int32_t column, double value)
 static void copy_rows(const Matrix *matrix, const MatrixView *a, HostMatrix *copy)
 {
     const FullRows *rows = &matrix->host_rows;
-    copy->start[0] = 0;
     for (int32_t row = 0; row < copy->n; row++) {
         double diagonal = row_shift(a, row);
         copy->start[row + 1] = copy->start[row];
@@ -30,40 +36,42 @@ static void copy_rows(const Matrix *matrix, const MatrixView *a, HostMatrix *cop
     }
 }
 
-/* An array of the back end, where the host can read it. A failure shows in the pool. */
-static const void *reach(const Executor *on, Pool *pool, const void *array, int64_t count,
-                         size_t element_bytes)
-{
-    if (!on->device || !array)
-        return array;
-    void *copy = sds_pool_array(pool, count, element_bytes);
-    if (copy)
-        pool->status = on->space->download(copy, array, (size_t)count * element_bytes, on->stream);
-    return copy;
-}
-
 SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool *pool,
                                 HostMatrix *copy)
 {
     const Executor *on = matrix->on;
-    const int64_t most = matrix->host_rows.start[on->n] + on->n;
-    *copy = (HostMatrix){.n = on->n};
-    copy->start = POOL_ARRAY(pool, int64_t, (int64_t)on->n + 1);
-    copy->column = POOL_ARRAY(pool, int32_t, most);
-    copy->value = POOL_ARRAY(pool, double, most);
-    SDS_TRY(pool->status);
+    SDS_TRY(allocate(on->n, matrix->host_rows.start[on->n] + on->n, pool, copy));
 
     Pool scratch = {.space = pool->space};
     MatrixView near = {0};
-    near.values =
-        reach(on, &scratch, a->values, matrix->pattern->value_count, real_bytes(on->value_type));
-    near.sign = reach(on, &scratch, a->sign, on->n, sizeof *a->sign);
-    near.shifts = reach(on, &scratch, a->shifts, 1, sizeof *a->shifts);
+    near.values = reach_from_host(on, &scratch, a->values, matrix->pattern->value_count,
+                                  real_bytes(on->value_type));
+    near.sign = reach_from_host(on, &scratch, a->sign, on->n, sizeof *a->sign);
+    near.shifts = reach_from_host(on, &scratch, a->shifts, 1, sizeof *a->shifts);
     const SDSStatus status = scratch.status;
     if (status == SDS_OK)
         copy_rows(matrix, &near, copy);
     sds_pool_free(&scratch);
     return status;
+}
+
+SDSStatus sds_host_matrix_without(const HostMatrix *a, const int32_t *rows, int32_t count,
+                                  Pool *pool, HostMatrix *block)
+{
+    *block = *a;
+    if (count == 0)
+        return SDS_OK;
+    bool *is_left_out = POOL_ZEROS(pool, bool, a->n);
+    SDS_TRY(allocate(a->n, a->start[a->n] + count, pool, block));
+    for (int32_t k = 0; k < count; k++)
+        is_left_out[rows[k]] = true;
+    for (int32_t row = 0; row < a->n; row++) {
+        block->start[row + 1] = block->start[row];
+        for (int64_t k = a->start[row]; k < a->start[row + 1] && !is_left_out[row]; k++)
+            append(block, row, a->column[k], is_left_out[a->column[k]] ? 0 : a->value[k]);
+        append(block, row, row, is_left_out[row]);
+    }
+    return SDS_OK;
 }
 
 int32_t sds_host_matrix_bad_row(const HostMatrix *a)

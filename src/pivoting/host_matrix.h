@@ -16,6 +16,10 @@ typedef struct {
 SDSStatus sds_host_matrix_fetch(const Matrix *matrix, const MatrixView *a, Pool *pool,
                                 HostMatrix *copy);
 
+/* The same matrix, with the identity in place of `count` rows and their columns. */
+SDSStatus sds_host_matrix_without(const HostMatrix *a, const int32_t *rows, int32_t count,
+                                  Pool *pool, HostMatrix *block);
+
 /* The first row that holds NaN or infinity, counted from 1; 0 if there is none. */
 int32_t sds_host_matrix_bad_row(const HostMatrix *a);
 

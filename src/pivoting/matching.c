@@ -201,12 +201,12 @@ static void apply_powers(HostMatrix *a, const int32_t *power, int32_t limit)
             a->value[k] *= a->scale[row] * a->scale[a->column[k]];
 }
 
-SDSStatus sds_scale_by_matching(HostMatrix *a, int32_t limit, Pool *pool)
+SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t limit, Pool *pool)
 {
     a->scale = POOL_ARRAY(pool, double, a->n);
     SDS_TRY(pool->status);
     Pool scratch = {.space = pool->space};
-    Matching m = {.a = a};
+    Matching m = {.a = block};
     m.exponent = POOL_ARRAY(&scratch, int16_t, a->start[a->n]);
     m.heap = POOL_ARRAY(&scratch, Candidate, a->start[a->n]);
     int32_t **const vectors[] = {&m.row_power, &m.column_power, &m.column_of, &m.row_of,

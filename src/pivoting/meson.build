@@ -1,2 +1,2 @@
-common_sources += files('factor.c', 'fit.c', 'front.c', 'host_matrix.c', 'matching.c',
-                        'multifrontal.c', 'substitution.c')
+common_sources += files('factor.c', 'fit.c', 'front.c', 'host_matrix.c', 'inversion.c', 'matching.c',
+                        'multifrontal.c', 'results.c', 'substitution.c')

@@ -77,10 +77,14 @@ static SDSStatus open_front(Factorization *f, int32_t index, DenseFront *front)
     for (int32_t c = tree->child_start[index]; c < tree->child_start[index + 1]; c++)
         candidates += delayed_by(f, tree->children[c]);
     const int64_t rows = candidates + front_border(tree, index);
+    const int32_t tested =
+        candidates + count_below(tree->border + tree->border_start[index],
+                                 front_border(tree, index), eliminated_columns(tree));
     SDS_TRY(reserve(f->pool, &f->variables, rows, sizeof(int32_t)));
     SDS_TRY(reserve(&f->scratch, &f->square, rows * (rows + PIVOTING_PANEL + 1), sizeof(double)));
     *front = (DenseFront){.rows = (int32_t)rows,
                           .candidates = candidates,
+                          .tested = tested,
                           .variable = (int32_t *)f->variables.data + f->variables.used,
                           .entries = f->square.data,
                           .panel = (double *)f->square.data + rows * rows,
@@ -132,7 +136,7 @@ static void assemble(Factorization *f, int32_t index, const DenseFront *front)
 
 static bool is_crowded(const DenseFront *front)
 {
-    return front->candidates - front->eliminated > front->rows - front->candidates + CROWD;
+    return front->candidates - front->eliminated > front->tested - front->candidates + CROWD;
 }
 
 static void eliminate(const Factorization *f, int32_t index, DenseFront *front, double threshold,
@@ -171,8 +175,10 @@ static SDSStatus close_front(Factorization *f, int32_t index, const DenseFront *
     }
     for (int32_t j = front->eliminated; j < front->rows; j++)
         push_column(&f->contributions, front, j, j);
+    if (is_schur_front(f->tree, index))
+        return SDS_OK;
     f->ldl->delays += front->candidates - front->eliminated;
-    if (front->rows == front->candidates && front->eliminated < front->rows)
+    if (front->tested == front->candidates && front->eliminated < front->tested)
         f->ldl->bad_column = front->variable[front->eliminated] + 1;
     return SDS_OK;
 }
@@ -196,19 +202,26 @@ static SDSStatus climb_tree(Factorization *f, double threshold, bool may_relax)
         DenseFront front;
         SDS_TRY(open_front(f, index, &front));
         assemble(f, index, &front);
-        eliminate(f, index, &front, threshold, may_relax);
+        if (!is_schur_front(tree, index))
+            eliminate(f, index, &front, threshold, may_relax);
         SDS_TRY(close_front(f, index, &front));
     }
     ldl->variables = f->variables.data;
     ldl->lower = f->lower.data;
     ldl->entries = f->lower.used + f->done;
-    return SDS_OK;
+    if (tree->schur_rows == 0 || ldl->bad_column != 0)
+        return SDS_OK;
+    memcpy(ldl->order + f->done, tree->order + f->done, (size_t)tree->schur_rows * sizeof(int32_t));
+    ldl->schur = sds_pool_upload(f->pool, f->contributions.data, triangle(tree->schur_rows),
+                                 sizeof(double), NULL);
+    return f->pool->status;
 }
 
 SDSStatus sds_multifrontal_factorize(const Executor *on, const FrontTree *tree, const HostMatrix *a,
                                      double threshold, bool may_relax, Pool *pool, PivotedLDL *ldl)
 {
-    *ldl = (PivotedLDL){.n = tree->n, .front_count = tree->count};
+    *ldl = (PivotedLDL){
+        .n = tree->n, .eliminated = eliminated_columns(tree), .front_count = tree->count};
     Factorization f = {on, tree, a, ldl, pool, .scratch.space = pool->space};
     const SDSStatus status = climb_tree(&f, threshold, may_relax);
     sds_pool_free(&f.scratch);

@@ -13,12 +13,13 @@ typedef struct {
 } FrontFactor;
 
 typedef struct {
-    int32_t n, front_count;
+    int32_t n, eliminated, front_count;
     FrontFactor *fronts;
     int32_t *variables; /* of each front's rows, in the caller's numbering */
     double *lower;
-    Pivot *pivots;  /* n, in the order of elimination */
-    int32_t *order; /* the variable of each */
+    Pivot *pivots;  /* in the order of elimination */
+    int32_t *order; /* the variable of each, and then the Schur rows */
+    double *schur;  /* the lower triangle, by columns */
 
     int64_t entries;    /* of L, with its diagonal */
     int64_t delays;     /* a candidate counts once for each front that it leaves */
@@ -30,3 +31,9 @@ typedef struct {
  * The factor's arrays go into `pool`. */
 SDSStatus sds_multifrontal_factorize(const Executor *on, const FrontTree *tree, const HostMatrix *a,
                                      double threshold, bool may_relax, Pool *pool, PivotedLDL *ldl);
+
+/* The rows below pivot j of a front. */
+static inline const double *column_of_l(const PivotedLDL *ldl, const FrontFactor *front, int64_t j)
+{
+    return ldl->lower + front->first_value + j * (2L * front->rows - j - 1) / 2;
+}

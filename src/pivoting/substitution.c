@@ -5,7 +5,7 @@
 /* With four, an estimate is 100 times too small once in 5,000. */
 enum { SAMPLES = 4 };
 
-static void sweep_forward(const PivotedLDL *ldl, double *y)
+void sds_pivoted_forward(const PivotedLDL *ldl, double *y)
 {
     for (int32_t index = 0; index < ldl->front_count; index++) {
         const FrontFactor *front = &ldl->fronts[index];
@@ -19,9 +19,9 @@ static void sweep_forward(const PivotedLDL *ldl, double *y)
     }
 }
 
-static void divide_by_pivots(const PivotedLDL *ldl, bool keeps_null, double *y)
+void sds_pivoted_divide(const PivotedLDL *ldl, bool keeps_null, double *y)
 {
-    for (int32_t k = 0; k < ldl->n; k++) {
+    for (int32_t k = 0; k < ldl->eliminated; k++) {
         const Pivot *pivot = &ldl->pivots[k];
         const bool dropped = pivot->is_null && !keeps_null;
         double *first = &y[ldl->order[k]];
@@ -37,26 +37,19 @@ static void divide_by_pivots(const PivotedLDL *ldl, bool keeps_null, double *y)
     }
 }
 
-static void sweep_backward(const PivotedLDL *ldl, double *y)
+void sds_pivoted_backward(const PivotedLDL *ldl, double *y)
 {
     for (int32_t index = ldl->front_count - 1; index >= 0; index--) {
         const FrontFactor *front = &ldl->fronts[index];
         const int32_t *variable = ldl->variables + front->first_row;
         for (int64_t j = front->eliminated - 1; j >= 0; j--) {
-            const double *l = ldl->lower + front->first_value + j * (2L * front->rows - j - 1) / 2;
+            const double *l = column_of_l(ldl, front, j);
             double sum = 0;
             for (int64_t i = j + 1; i < front->rows; i++)
                 sum += *l++ * y[variable[i]];
             y[variable[j]] -= sum;
         }
     }
-}
-
-void sds_pivoted_substitute(const PivotedLDL *ldl, bool keeps_null, double *y)
-{
-    sweep_forward(ldl, y);
-    divide_by_pivots(ldl, keeps_null, y);
-    sweep_backward(ldl, y);
 }
 
 /* Pivot k is v' A v, where v is row k of L's inverse. So a change E of A moves it by v' E v, and it
@@ -68,11 +61,11 @@ SDSStatus sds_pivoted_mark_null(PivotedLDL *ldl, double rounding, Pool *scratch)
     for (int64_t sample = 0; sample < SAMPLES; sample++) {
         for (int32_t i = 0; i < ldl->n; i++)
             y[i] = random_entry(sample * ldl->n + i);
-        sweep_forward(ldl, y);
-        for (int32_t k = 0; k < ldl->n; k++)
+        sds_pivoted_forward(ldl, y);
+        for (int32_t k = 0; k < ldl->eliminated; k++)
             squares[k] += y[ldl->order[k]] * y[ldl->order[k]] / (SAMPLES * RANDOM_VARIANCE);
     }
-    for (int32_t k = 0; k < ldl->n; k++) {
+    for (int32_t k = 0; k < ldl->eliminated; k++) {
         Pivot *pivot = &ldl->pivots[k];
         if (pivot->below == 0) {
             pivot->is_null = fabs(pivot->diagonal) <= rounding * fmax(squares[k], 1);

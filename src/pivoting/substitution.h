@@ -3,8 +3,11 @@
 
 #include "pivoting/multifrontal.h"
 
-/* y = P' (L D L')^-1 P y. Where a pivot is zero, or null unless `keeps_null`, D's inverse has 0. */
-void sds_pivoted_substitute(const PivotedLDL *ldl, bool keeps_null, double *y);
+/* Multiply y by the inverses of L, D and L'. Where a pivot is zero, or null unless `keeps_null`,
+ * D's inverse has 0. It leaves the Schur rows alone. */
+void sds_pivoted_forward(const PivotedLDL *ldl, double *y);
+void sds_pivoted_divide(const PivotedLDL *ldl, bool keeps_null, double *y);
+void sds_pivoted_backward(const PivotedLDL *ldl, double *y);
 
 /* Marks as null the pivots that a change of the scaled matrix by `rounding` could make zero. */
 SDSStatus sds_pivoted_mark_null(PivotedLDL *ldl, double rounding, Pool *scratch);

@@ -10,6 +10,9 @@ extern "C" {
 
 enum { OLDEST_CAPABILITY = 75 };
 
+/* The rows of blocks that a launch can have. */
+enum { MOST_MEMBERS = 65535 };
+
 typedef struct {
     int32_t ordinal;
     int32_t multiprocessors;
@@ -39,6 +42,13 @@ bool sds_device_is_capturing(void *stream);
 
 /* Whether `pointer` is memory that the host, or a kernel, can use. */
 bool sds_device_can_reach(const void *pointer, SDSMemory from);
+
+/* Each member's share of the blocks that the device holds at once, if it can use `most`. */
+static inline int32_t blocks_for_each(int64_t members, int32_t resident, int32_t most)
+{
+    const int32_t share = (int32_t)(resident / members);
+    return share > most ? most : share < 1 ? 1 : share;
+}
 
 /* Turns a cudaError_t into a status, with a message that names `action`. */
 SDSStatus sds_device_check(int error, const char *action);

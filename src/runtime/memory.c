@@ -59,6 +59,14 @@ static SDSStatus host_clear(void *memory, size_t bytes, void *stream)
     return SDS_OK;
 }
 
+static SDSStatus host_fill_with_nan(void *memory, size_t bytes, void *stream)
+{
+    (void)stream;
+    if (bytes > 0)
+        memset(memory, UINT8_MAX, bytes);
+    return SDS_OK;
+}
+
 static SDSStatus host_wait(void *stream)
 {
     (void)stream;
@@ -72,6 +80,7 @@ const Space sds_host_space = {
     .download = host_copy,
     .copy = host_copy,
     .clear = host_clear,
+    .fill_with_nan = host_fill_with_nan,
     .wait = host_wait,
 };
 

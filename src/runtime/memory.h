@@ -18,6 +18,7 @@ typedef struct Space {
     SDSStatus (*download)(void *host, const void *from, size_t bytes, void *stream);
     SDSStatus (*copy)(void *to, const void *from, size_t bytes, void *stream);
     SDSStatus (*clear)(void *memory, size_t bytes, void *stream);
+    SDSStatus (*fill_with_nan)(void *memory, size_t bytes, void *stream); /* of either type */
     SDSStatus (*wait)(void *stream);
     void *context; /* for `allocate` and `release` */
 } Space;

@@ -22,16 +22,35 @@ void sds_attempts_forget(SolveState *state)
     state->checks.history = (History){SHIFT_ZEROS, .cost = {FAIR, FAIR, FAIR}};
 }
 
+static const bool *mark_schur_rows(SolveState *state)
+{
+    const FrontTree *tree = state->pivoted.tree;
+    if (tree->schur_rows == 0)
+        return NULL;
+    Pool scratch = {.status = state->pool.status};
+    bool *marks = POOL_ZEROS(&scratch, bool, tree->n);
+    for (int32_t k = eliminated_columns(tree); marks && k < tree->n; k++)
+        marks[tree->order[k]] = true;
+    state->pool.status = scratch.status;
+    const bool *copy =
+        sds_pool_upload(&state->pool, marks, tree->n, sizeof *marks, state->matrix->on->stream);
+    sds_pool_free(&scratch);
+    return copy;
+}
+
 SDSStatus sds_attempts_add_arrays(SolveState *state)
 {
     const Executor *on = state->matrix->on;
     const Pool before = state->pool;
-    state->checks.perturbation = POOL_ARRAY(&state->pool, Perturbation, 1);
-    state->checks.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n);
-    state->checks.code = POOL_ARRAY(&state->pool, int8_t, on->n);
-    sds_attempts_forget(state);
-    state->checks.wear = POOL_ARRAY(&state->pool, Wear, 1);
-    return sds_pool_settle(&state->pool, before, on->stream);
+    const int64_t copies = scratch_copies(on);
+    CheckArrays arrays = {.is_schur_row = mark_schur_rows(state)};
+    arrays.perturbation = POOL_ARRAY(&state->pool, Perturbation, copies);
+    arrays.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n * copies);
+    arrays.code = POOL_ARRAY(&state->pool, int8_t, on->n * copies);
+    arrays.wear = sds_pool_zeros(&state->pool, copies, sizeof(Wear), on->stream);
+    SDS_TRY(sds_pool_settle(&state->pool, before, on->stream));
+    state->arrays = arrays;
+    return SDS_OK;
 }
 
 static double shift_of(const SolveState *state, Attempt attempt)
@@ -39,23 +58,26 @@ static double shift_of(const SolveState *state, Attempt attempt)
     return state->matrix->on->value_type == SDS_FLOAT32 ? FLOAT_SHIFT : double_shifts[attempt];
 }
 
-static SDSStatus try_fused(SolveState *state, const CheckRequest *request, FactorJob job,
-                           Attempt attempt)
+/* For the job's members, each of which has one of the `tests`. */
+static SDSStatus factor_and_test(SolveState *state, const CheckRequest *request, FactorJob job,
+                                 Attempt attempt, Wear *tests)
 {
-    Checks *checks = &state->checks;
+    const CheckArrays *arrays = &state->arrays;
     const Executor *on = state->matrix->on;
     const double small = shift_of(state, SHIFT_SMALL);
     const double bound = request->must_be_positive ? -1 : attempt == SHIFT_SMALL ? small : 0;
-    Refinement refinement = refinement_for(state);
+    Refinement refinement = fused_refinement(state, job.members);
     refinement.a = view_of(state->matrix);
-    refinement.never_waits = checks->fixed_steps > 0 && refinement.on->device;
-    WearJob test = sds_inertia_job(&refinement, checks->wear);
-    test.shifts = (ShiftJob){bound, small, checks->diagonal_sign, checks->code};
+    refinement.a.members = job.members;
+    refinement.never_waits = request->fixed_steps > 0 && refinement.on->device;
+    WearJob test = sds_inertia_job(&refinement, arrays->wear, arrays->is_schur_row);
+    test.shifts = (ShiftJob){bound, small, arrays->diagonal_sign, arrays->code};
     test.shift = shift_of(state, attempt);
-    if (checks->fixed_steps > 0)
-        test.most_steps = checks->fixed_steps;
-    job.perturbation = test.perturbation = checks->perturbation;
-    job.sign = checks->code;
+    if (request->fixed_steps > 0)
+        test.most_steps = request->fixed_steps;
+    job.perturbation = test.perturbation = arrays->perturbation;
+    job.sign = arrays->code;
+    job.sign_step = on->n;
 
     SDS_TRY(sds_inertia_begin(&refinement, &test));
     SDS_TRY(lap(on, PART_CHECKS));
@@ -63,13 +85,35 @@ static SDSStatus try_fused(SolveState *state, const CheckRequest *request, Facto
     SDS_TRY(lap(on, PART_KERNELS));
     if (state->fused->methods->pack)
         state->fused->methods->pack(state->fused);
-    SDS_TRY(sds_inertia_finish(&refinement, &test, &checks->test));
-    SDS_TRY(lap(on, PART_CHECKS));
+    SDS_TRY(sds_inertia_finish(&refinement, &test, tests));
+    return lap(on, PART_CHECKS);
+}
+
+static SDSStatus try_fused(SolveState *state, const CheckRequest *request, FactorJob job,
+                           Attempt attempt)
+{
+    Checks *checks = &state->checks;
+    SDS_TRY(factor_and_test(state, request, job, attempt, &checks->test));
     checks->outcome = checks->test.record.outcome;
     checks->history.cost[attempt] = checks->test.rate < INFINITY ? checks->test.steps : FAILED;
     if (checks->fixed_steps > 0 || checks->outcome.inertia_check != SDS_UNCHECKED)
         return SDS_OK;
-    return sds_factor_outcome(state->fused, "the factorization", &checks->outcome);
+    return sds_factor_outcome(state->fused, &checks->outcome);
+}
+
+SDSStatus sds_attempt_together(SolveState *states, const CheckRequest *request, Members members,
+                               Wear *tests)
+{
+    FactorJob job;
+    SDS_TRY(
+        sds_factor_prepare(states->fused, states->matrix, members, true, request->capturing, &job));
+    SDS_TRY(factor_and_test(states, request, job, SHIFT_ZEROS, tests));
+    for (int64_t member = 0; member < members.count; member++)
+        if (is_selected(members, member)) {
+            states[member].checks.test = tests[member];
+            states[member].checks.outcome = tests[member].record.outcome;
+        }
+    return SDS_OK;
 }
 
 static Attempt choose_first(History *history)
@@ -122,7 +166,8 @@ bool sds_attempts_look_hopeless(const SolveState *state)
 SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request)
 {
     FactorJob job;
-    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, true, request->capturing, &job));
+    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, one_member(), true, request->capturing,
+                               &job));
     if (!sds_attempts_look_hopeless(state))
         return try_twice(state, request, job);
     /* The pivoted factor needs only the caller's shifts from the record. */

@@ -22,3 +22,7 @@ bool sds_attempts_look_hopeless(const SolveState *state);
 /* Scales, shifts and factors, up to twice, until the inertia passes its test. Unless the checks
  * have fixed steps, state->checks has the outcome. */
 SDSStatus sds_attempt_fused(SolveState *state, const CheckRequest *request);
+
+/* On a device, the first attempt alone, for a whole batch at once. `tests` is as in inertia.h. */
+SDSStatus sds_attempt_together(SolveState *states, const CheckRequest *request, Members members,
+                               Wear *tests);

@@ -4,11 +4,12 @@
 
 #include "solve/refinement.h"
 
-/* All but the fields for the fused factor. `wear` is in the back end's memory. */
-WearJob sds_inertia_job(const Refinement *refinement, Wear *wear);
+/* All but the fields for the fused factor. The arrays are in the back end's memory. */
+WearJob sds_inertia_job(const Refinement *refinement, Wear *wear, const bool *is_schur_row);
 
 /* The scans before the first sweeps, which need no factor yet. */
 SDSStatus sds_inertia_begin(const Refinement *refinement, const WearJob *job);
 
-/* The rest. *wear has the result of an earlier test, and gets this one's unless it never waits. */
-SDSStatus sds_inertia_finish(const Refinement *refinement, const WearJob *job, Wear *wear);
+/* The rest. `tests` has each member's result of an earlier test, and gets this one's unless it
+ * never waits. */
+SDSStatus sds_inertia_finish(const Refinement *refinement, const WearJob *job, Wear *tests);

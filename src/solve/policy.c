@@ -1,5 +1,6 @@
 #include "solve/policy.h"
 
+#include "factor/diagonal.h"
 #include "solve/inertia.h"
 
 typedef struct {
@@ -8,10 +9,13 @@ typedef struct {
     /* Any x of a singular matrix that is large enough has a small backward error. So where the
      * inertia's test has failed, the residual must be under this share of b. */
     double singular_share;
+    /* An indefinite factor with no shift stands in for a strictly pivoted one if the test has found
+     * its solves to be this accurate, and no scaled pivot is over EXACT_GROWTH. */
+    double exact;
 } Limits;
 
-static const Limits double_limits = {1e-14, 5e-14, 1e-10, 1e-6};
-static const Limits float_limits = {2e-7, 1e-6, 1e-4, 1e-2};
+static const Limits double_limits = {1e-14, 5e-14, 1e-10, 1e-6, 1e-12};
+static const Limits float_limits = {2e-7, 1e-6, 1e-4, 1e-2, 1e-5};
 
 /* Of refinement, where the caller sets no `ir_n_steps`. The pivoted factor has no successor. */
 enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
@@ -19,8 +23,9 @@ enum { FUSED_STEPS = 30, PIVOTED_STEPS = 100 };
 /* The most of the tolerance that the rounding of an uncompensated residual may take. */
 static const double PLAIN_SHARE = 0.2;
 
-/* No multiplier of the pivoted factor is over the inverse of this. */
-static const double PIVOT_THRESHOLD = 0.01;
+/* No multiplier of the pivoted factor is over the inverse of its threshold. Results that cannot be
+ * refined need a strict one: an entry of the inverse suffers from the square of any growth. */
+static const double USUAL_THRESHOLD = 0.01, STRICT_THRESHOLD = 0.1, EXACT_GROWTH = 32;
 
 static const Limits *limits_of(const SolveState *state)
 {
@@ -30,6 +35,7 @@ static const Limits *limits_of(const SolveState *state)
 void sds_policy_reset(SolveState *state)
 {
     state->counted = state->factor = state->fused;
+    state->exact = NULL;
     state->checks.is_on = false;
     sds_pivoted_clear(&state->pivoted);
 }
@@ -37,25 +43,27 @@ void sds_policy_reset(SolveState *state)
 static SDSStatus test_pivoted(SolveState *state, double *rate)
 {
     const Refinement refinement = refinement_for(state);
-    const WearJob job = sds_inertia_job(&refinement, state->checks.wear);
+    const WearJob job =
+        sds_inertia_job(&refinement, state->arrays.wear, state->arrays.is_schur_row);
     Wear test = {0};
     SDS_TRY(sds_inertia_begin(&refinement, &job));
     SDS_TRY(sds_inertia_finish(&refinement, &job, &test));
     *rate = test.rate;
-    return test.rate < INFINITY ? SDS_OK
-                                : sds_factor_outcome(state->fused, "the test", &(SDSOutcome){0});
+    return test.rate < INFINITY ? SDS_OK : sds_factor_outcome(state->fused, &(SDSOutcome){0});
 }
 
 /* A relaxed threshold may itself be what fails the test, so it does not have the last word. */
-static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, double *rate)
+static SDSStatus factor_with_pivoting(SolveState *state, bool is_strict, SDSOutcome *outcome,
+                                      double *rate)
 {
     PivotedFactor *pivoted = &state->pivoted;
-    *outcome = (SDSOutcome){.zero = state->matrix->on->n};
-    SDS_TRY(sds_pivoted_load(pivoted, state->fused, state->matrix, &outcome->info));
+    *outcome = (SDSOutcome){.zero = state->fused->eliminated};
+    SDS_TRY(sds_pivoted_load(pivoted, state->fused, &outcome->info));
     if (outcome->info != 0)
         return SDS_OK;
-    for (bool may_relax = true;; may_relax = false) {
-        SDS_TRY(sds_pivoted_factorize(pivoted, PIVOT_THRESHOLD, may_relax));
+    for (bool may_relax = !is_strict;; may_relax = false) {
+        SDS_TRY(sds_pivoted_factorize(pivoted, is_strict ? STRICT_THRESHOLD : USUAL_THRESHOLD,
+                                      may_relax));
         if (pivoted->ldl.bad_column == 0)
             SDS_TRY(test_pivoted(state, rate));
         if (*rate < INFINITY || !pivoted->ldl.relaxed)
@@ -67,14 +75,15 @@ static SDSStatus factor_with_pivoting(SolveState *state, SDSOutcome *outcome, do
 
 /* After a failure the fused factor is in use again. An inertia that it has confirmed stands if
  * the pivoted factor fails the test, but the matrix is then within rounding of singular. */
-static SDSStatus pivot(SolveState *state)
+static SDSStatus pivot(SolveState *state, bool is_strict)
 {
     const Executor *on = state->matrix->on;
     Checks *checks = &state->checks;
     SDSOutcome outcome;
     double rate = INFINITY;
     state->factor = &state->pivoted.factor;
-    const SDSStatus status = factor_with_pivoting(state, &outcome, &rate);
+    checks->is_strict = is_strict;
+    const SDSStatus status = factor_with_pivoting(state, is_strict, &outcome, &rate);
     if (status != SDS_OK || outcome.info != 0) {
         state->factor = state->fused;
         sds_pivoted_clear(&state->pivoted);
@@ -107,7 +116,7 @@ static SDSStatus factor_by_either(SolveState *state, const CheckRequest *request
     if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
         (request->must_be_positive && checks->outcome.info != 0))
         return SDS_OK;
-    SDS_TRY(pivot(state));
+    SDS_TRY(pivot(state, checks->history.needs_exact || state->pivoted.tree->schur_rows > 0));
     if (checks->outcome.inertia_check == SDS_CONFIRMED)
         checks->history.streak = streak + 1;
     return lap(state->matrix->on, PART_PIVOTING);
@@ -131,12 +140,12 @@ SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request)
 }
 
 /* After the factorization, a product may have loaded other values. */
-static SDSStatus pivot_later(SolveState *state)
+static SDSStatus pivot_later(SolveState *state, bool is_strict)
 {
     if (!state->matrix->is_loaded)
-        SDS_TRY(sds_matrix_load(state->matrix, false));
+        SDS_TRY(sds_matrix_load(state->matrix, 1, false));
     sds_matrix_fill_slices(state->matrix);
-    return pivot(state);
+    return pivot(state, is_strict);
 }
 
 /* Dropped pivots leave a row with the rounding of all those that it depends on. Any more error than
@@ -175,13 +184,12 @@ static SDSStatus refine(const SolveState *state, void *x, const void *b, Accurac
 {
     const Refinement refinement = refinement_for(state);
     Goal goal = sds_policy_goal(state, &refinement, accuracy);
-    Batch batch = {.v = {sizeof batch.v, x, b, 1, refinement.on->n, refinement.on->n}};
-    SDS_TRY(sds_refine_plainly(&refinement, &goal, &batch));
+    ColumnSet set = {{.x = x, .b = b, .count = 1, .ldx = refinement.on->n, .ldb = refinement.on->n},
+                     .searches = refined};
+    SDS_TRY(sds_refine_plainly(&refinement, &goal, &set));
     if (state->pivoted.null_count > 0 && !state->pivoted.keeps_null)
-        goal.steps = batch.searches[0].steps;
-    SDS_TRY(sds_refine_further(&refinement, &goal, &batch, 0));
-    *refined = batch.searches[0];
-    return SDS_OK;
+        goal.steps = refined->steps;
+    return sds_refine_further(&refinement, &goal, &set, 0);
 }
 
 /* *share is that of the residual in b, or 0 where it is small enough. For a borderline matrix it
@@ -242,8 +250,55 @@ SDSStatus sds_policy_stabilize(SolveState *state)
     if (!can_pivot(state) || reported.inertia_check == SDS_UNCHECKED || has_pivoted(state) ||
         has_no_growth(&state->checks.test))
         return SDS_OK;
-    SDS_TRY(pivot_later(state));
+    SDS_TRY(pivot_later(state, state->checks.history.needs_exact));
     if (!same_inertia(reported, state->checks.outcome))
+        return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
+    return SDS_OK;
+}
+
+static SDSStatus judge_exactness(const SolveState *state, bool *is_exact)
+{
+    const Wear *test = &state->checks.test;
+    if (has_pivoted(state) || test->rate == INFINITY || !is_unperturbed(&test->record)) {
+        *is_exact = has_pivoted(state) && state->checks.is_strict;
+        return SDS_OK;
+    }
+    double growth = has_no_growth(test) ? 0 : INFINITY;
+    if (growth > 0 &&
+        test->first_length <= limits_of(state)->exact * sqrt(state->fused->eliminated))
+        SDS_TRY(sds_diagonal_read(state->fused, &test->record.outcome, DIAGONAL_GROWTH, &growth));
+    *is_exact = growth <= EXACT_GROWTH;
+    return SDS_OK;
+}
+
+/* A factor that was pivoted less strictly goes, and its verdict with it. */
+static SDSStatus pivot_strictly(SolveState *state)
+{
+    const SDSOutcome reported = state->checks.outcome;
+    if (has_pivoted(state)) {
+        state->counted = state->factor = state->fused;
+        state->checks.outcome.inertia_check = SDS_UNCHECKED;
+        state->checks.test.rate = INFINITY;
+        sds_pivoted_clear(&state->pivoted);
+    }
+    const SDSStatus status = pivot_later(state, true);
+    if (status != SDS_OK)
+        state->checks.outcome = reported;
+    return status;
+}
+
+SDSStatus sds_policy_make_exact(SolveState *state)
+{
+    const SDSOutcome reported = state->checks.outcome;
+    bool is_exact = false;
+    if (state->exact || reported.info != 0)
+        return SDS_OK;
+    state->checks.history.needs_exact = true;
+    SDS_TRY(judge_exactness(state, &is_exact));
+    if (!is_exact)
+        SDS_TRY(pivot_strictly(state));
+    state->exact = state->factor;
+    if (!same_inertia(reported, state->checks.outcome) && reported.inertia_check == SDS_CONFIRMED)
         return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
     return SDS_OK;
 }
@@ -254,7 +309,7 @@ SDSStatus sds_policy_solve(SolveState *state, void *x, const void *b, Accuracy a
 {
     const SDSOutcome reported = state->checks.outcome;
     if (!has_pivoted(state) && reported.info == 0) {
-        SDS_TRY(pivot_later(state));
+        SDS_TRY(pivot_later(state, state->checks.history.needs_exact));
         verdict->inertia_changed |= !same_inertia(reported, state->checks.outcome);
     }
     *search = (Search){.error = INFINITY};

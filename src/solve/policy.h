@@ -14,6 +14,10 @@ SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request);
 /* Pivots where a shift or growth may have spoiled the determinant. Read it from state->counted. */
 SDSStatus sds_policy_stabilize(SolveState *state);
 
+/* For results that cannot be refined. Pivots unless the factor in use is a stable one of A itself,
+ * and sets state->exact. It does nothing after a failed factorization. */
+SDSStatus sds_policy_make_exact(SolveState *state);
+
 /* What a refined solve has found, over all its columns. */
 typedef struct {
     double error;

@@ -6,7 +6,20 @@ enum { IDLE_CYCLES = 2 };
 
 static void *new_columns(const Executor *on, Pool *pool)
 {
-    return sds_pool_array(pool, (int64_t)on->n * REFINED_COLUMNS, real_bytes(on->value_type));
+    return new_scratch(on, pool, (int64_t)on->n * REFINED_COLUMNS);
+}
+
+/* Infinite, for a graph that has not run. */
+static double *new_errors(const Executor *on, Pool *pool)
+{
+    Pool scratch = {.status = pool->status};
+    double *errors = POOL_ARRAY(&scratch, double, on->members);
+    for (int32_t member = 0; errors && member < on->members; member++)
+        errors[member] = INFINITY;
+    pool->status = scratch.status;
+    errors = sds_pool_upload(pool, errors, on->members, sizeof *errors, on->stream);
+    sds_pool_free(&scratch);
+    return errors;
 }
 
 SDSStatus sds_refine_add_vectors(const Executor *on, const ScanOperations *scans, Pool *pool,
@@ -17,12 +30,13 @@ SDSStatus sds_refine_add_vectors(const Executor *on, const ScanOperations *scans
     void **const singles[] = {&shared->row_size, &shared->previous,       &shared->trial,
                               &shared->changed,  &shared->trial_residual, &shared->trial_size};
     for (size_t k = 0; k < sizeof singles / sizeof *singles; k++)
-        *singles[k] = new_vector(on, pool);
+        *singles[k] = new_scratch(on, pool, on->n);
     vectors->b = new_columns(on, pool);
     vectors->residuals = new_columns(on, pool);
-    vectors->searches = POOL_ARRAY(pool, Search, REFINED_COLUMNS);
-    vectors->wanted = sds_pool_zeros(pool, 1, sizeof *vectors->wanted, on->stream);
-    vectors->error = sds_pool_upload(pool, &(double){INFINITY}, 1, sizeof(double), on->stream);
+    const int64_t copies = scratch_copies(on);
+    vectors->searches = sds_pool_zeros(pool, REFINED_COLUMNS * copies, sizeof(Search), on->stream);
+    vectors->wanted = sds_pool_zeros(pool, copies, sizeof *vectors->wanted, on->stream);
+    vectors->error = new_errors(on, pool);
     scans->reserve(on, pool, &vectors->scratch);
     return sds_pool_settle(pool, before, on->stream);
 }
@@ -61,7 +75,8 @@ Goal sds_refine_goal(const Refinement *r, Accuracy accuracy)
     return goal;
 }
 
-static SearchJob job_for(const Refinement *r, const Goal *goal, const Batch *batch, int32_t column)
+static SearchJob job_for(const Refinement *r, const Goal *goal, const ColumnSet *set,
+                         int32_t column)
 {
     const Executor *on = r->on;
     const RefinementVectors *own = r->vectors;
@@ -74,56 +89,67 @@ static SearchJob job_for(const Refinement *r, const Goal *goal, const Batch *bat
                        .n = on->n,
                        .scale = r->factor->is_scaled ? r->factor->scale : NULL,
                        .search = &own->searches[column],
-                       .x = column_of(on, batch->v.x, batch->v.ldx, column),
-                       .b = column_of(on, batch->v.b, batch->v.ldb, column),
+                       .x = column_of(on, set->v.x, set->v.ldx, column),
+                       .b = column_of(on, set->v.b, set->v.ldb, column),
+                       .x_step = set->v.x_step,
+                       .b_step = set->v.b_step,
                        .residual = residual,
                        .direction = residual,
                        .best = weighs ? column_of(on, own->best, on->n, column) : NULL,
                        .weights = weighs ? column_of(on, own->weights, on->n, column) : NULL,
                        .wanted = own->wanted,
                        .bit = 1U << column,
-                       .is_first = batch->is_first && column == 0,
+                       .is_first = set->is_first && column == 0,
                        .worst_error = own->error,
                        .record = r->factor->record};
 }
 
-static SDSStatus scan_columns(const Refinement *r, const Goal *goal, const Batch *batch,
+static SDSStatus scan_columns(const Refinement *r, const Goal *goal, const ColumnSet *set,
                               const Search *start)
 {
-    for (int32_t column = 0; column < batch->v.count; column++) {
-        const SearchJob job = job_for(r, goal, batch, column);
+    for (int32_t column = 0; column < set->v.count; column++) {
+        const SearchJob job = job_for(r, goal, set, column);
         SDS_TRY(r->scans->search(r->on, &job, start));
     }
     return SDS_OK;
 }
 
-static bool wants_sweeps(const Batch *batch)
+static bool wants_sweeps(Members members, const ColumnSet *set)
 {
-    for (int32_t column = 0; column < batch->v.count; column++)
-        if (batch->searches[column].due == DUE_SWEEPS)
-            return true;
+    for (int64_t member = 0; member < members.count; member++)
+        for (int32_t column = 0; is_selected(members, member) && column < set->v.count; column++)
+            if (set->searches[member * REFINED_COLUMNS + column].due == DUE_SWEEPS)
+                return true;
     return false;
 }
 
-SDSStatus sds_refine_plainly(const Refinement *r, const Goal *goal, Batch *batch)
+SDSStatus sds_refine_plainly(const Refinement *r, const Goal *goal, ColumnSet *set)
 {
     const Executor *on = r->on;
     const Search start = {.due = SCAN_RESIDUAL, .length = 1, .kept_error = INFINITY};
-    SDS_TRY(sds_factor_solve(r->factor, &batch->v, NULL));
+    const Members members = r->a.members;
+    const SDSVectors vectors = vectors_of(&set->v);
+    SolveJob job = sds_solve_job(r->factor, &vectors);
+    job.x_step = set->v.x_step;
+    job.b_step = set->v.b_step;
+    job.members = members;
+    SDS_TRY(r->factor->methods->solve(r->factor, &job));
     SDS_TRY(lap(on, r->is_pivoted ? PART_PIVOTING : PART_KERNELS));
-    SDS_TRY(scan_columns(r, goal, batch, &start));
+    SDS_TRY(scan_columns(r, goal, set, &start));
     SDS_TRY(lap(on, r->is_pivoted ? PART_PIVOTING : PART_CHECKS));
-    for (int64_t steps = steps_ahead(r, batch->expected_steps, goal->steps);;
+    for (int64_t steps = steps_ahead(r, set->expected_steps, goal->steps);;
          steps = 1 + runs_ahead(r)) {
         for (int64_t step = 0; step < steps; step++) {
-            SDS_TRY(sweep_if_wanted(r, r->vectors->residuals, batch->v.count));
-            SDS_TRY(scan_columns(r, goal, batch, NULL));
+            SDS_TRY(sweep_if_wanted(r, r->vectors->residuals, set->v.count));
+            SDS_TRY(scan_columns(r, goal, set, NULL));
         }
         if (r->never_waits)
             return SDS_OK;
-        SDS_TRY(on->space->download(batch->searches, r->vectors->searches,
-                                    (size_t)batch->v.count * sizeof(Search), on->stream));
-        if (!wants_sweeps(batch))
+        SDS_TRY(on->space->download(set->searches, r->vectors->searches,
+                                    (size_t)((members.count - 1) * REFINED_COLUMNS + set->v.count) *
+                                        sizeof(Search),
+                                    on->stream));
+        if (!wants_sweeps(members, set))
             return SDS_OK;
     }
 }
@@ -150,7 +176,7 @@ static SDSStatus add_direction(const Refinement *r, const void *residual, int32_
     const Executor *on = r->on;
     void *const *directions = r->vectors->directions, *const *images = r->vectors->images;
     const SDSVectors vectors = {sizeof vectors, directions[k], residual, 1, on->n, on->n};
-    SDS_TRY(sds_factor_solve(r->factor, &vectors, NULL));
+    SDS_TRY(sds_factor_solve(r->factor, &vectors));
     SDS_TRY(on->space->clear(images[k], vector_bytes(on), on->stream));
     SDS_TRY(r->operations->multiply(on, &r->a, images[k], 1, directions[k]));
     for (int32_t j = 0; j < k; j++) {
@@ -187,10 +213,10 @@ static SDSStatus run_cycle(const Refinement *r, SearchJob job, Search *s)
     return SDS_OK;
 }
 
-SDSStatus sds_refine_further(const Refinement *r, const Goal *goal, Batch *batch, int32_t column)
+SDSStatus sds_refine_further(const Refinement *r, const Goal *goal, ColumnSet *set, int32_t column)
 {
-    const SearchJob job = job_for(r, goal, batch, column);
-    Search *s = &batch->searches[column];
+    const SearchJob job = job_for(r, goal, set, column);
+    Search *s = &set->searches[column];
     for (int32_t idle = 0; goal->has_krylov && goes_on(goal, s) && idle < IDLE_CYCLES;) {
         const Gains before = gains_of(s);
         SDS_TRY(run_cycle(r, job, s));

@@ -15,18 +15,18 @@ SDSStatus sds_refine_add_krylov(const Executor *on, Pool *pool, RefinementVector
 
 Goal sds_refine_goal(const Refinement *refinement, Accuracy accuracy);
 
-/* Up to REFINED_COLUMNS right-hand sides, in the back end's memory. */
+/* Up to REFINED_COLUMNS right-hand sides of each member, in the back end's memory. */
 typedef struct {
-    SDSVectors v;  /* x is not b */
+    SolveJob v;    /* only its columns count; x is not b */
     bool is_first; /* of the call */
     int64_t expected_steps;
-    Search searches[REFINED_COLUMNS]; /* out, unless the refinement never waits */
-} Batch;
+    Search *searches; /* out, unless the refinement never waits: REFINED_COLUMNS for each member */
+} ColumnSet;
 
 /* Solves, and takes plain steps until the goal is reached or they are slow. */
-SDSStatus sds_refine_plainly(const Refinement *refinement, const Goal *goal, Batch *batch);
+SDSStatus sds_refine_plainly(const Refinement *refinement, const Goal *goal, ColumnSet *set);
 
 /* Takes one column on from there, until the steps are used up or they stop helping. x is then the
  * best iterate. One that has grown with no gain in its residual is never the best. Waits. */
-SDSStatus sds_refine_further(const Refinement *refinement, const Goal *goal, Batch *batch,
+SDSStatus sds_refine_further(const Refinement *refinement, const Goal *goal, ColumnSet *set,
                              int32_t column);

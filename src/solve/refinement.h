@@ -9,10 +9,8 @@
 /* GCR starts again from the true residual after this many steps. */
 enum { KRYLOV_STEPS = 5 };
 
-/* The right-hand sides that share the sweeps of their plain steps. */
-enum { REFINED_COLUMNS = 4 };
-
-/* In the back end's memory. */
+/* In the back end's memory, with as many copies of each as scratch_copies says. But the
+ * Krylov method has one copy, and every member has its own `error`. */
 typedef struct {
     ScanScratch scratch;
     SearchScratch shared;
@@ -34,7 +32,7 @@ typedef struct {
 typedef struct {
     const Executor *on;
     const Factor *factor;
-    MatrixView a;
+    MatrixView a; /* with the members to refine */
     const MatrixOperations *operations;
     const ScanOperations *scans;
     const RefinementVectors *vectors;
@@ -59,5 +57,8 @@ static inline int64_t steps_ahead(const Refinement *r, int64_t expected, int64_t
 static inline SDSStatus sweep_if_wanted(const Refinement *r, void *columns, int64_t count)
 {
     const SDSVectors vectors = {sizeof vectors, columns, columns, count, r->on->n, r->on->n};
-    return sds_factor_solve(r->factor, &vectors, r->vectors->wanted);
+    SolveJob job = sds_solve_job(r->factor, &vectors);
+    job.x_step = job.b_step = (int64_t)r->on->n * REFINED_COLUMNS;
+    job.members = (Members){r->a.members.count, r->vectors->wanted, NULL};
+    return r->factor->methods->solve(r->factor, &job);
 }

@@ -11,6 +11,9 @@
 extern "C" {
 #endif
 
+/* The right-hand sides that share the sweeps of their plain steps. */
+enum { REFINED_COLUMNS = 4 };
+
 /* What a check needs next. */
 typedef enum {
     DUE_NOTHING,
@@ -66,7 +69,7 @@ SDS_ANYWHERE void add_sums(Sums *total, const Sums *part)
 
 /* The back end's scratch. */
 typedef struct {
-    Sums *partials;     /* PARTIAL_COUNT */
+    Sums *partials;     /* at most PARTIAL_COUNT for each member */
     Schedule schedule;  /* CUDA only */
     int32_t *watched;   /* CPU only: the rows that a trial looks at */
     uint8_t *attention; /* CPU only: what each row gets of that */

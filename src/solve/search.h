@@ -100,9 +100,10 @@ struct SearchJob {
     Search *search;
     void *x;
     const void *b;
-    void *residual;        /* 0 in the rows that are settled */
-    const void *direction; /* of a step: the same vector after the sweeps, unless it is steered */
-    void *best, *weights;  /* only with a tolerance */
+    int64_t x_step, b_step; /* as in a SolveJob */
+    void *residual;         /* 0 in the rows that are settled */
+    const void *direction;  /* of a step: the same vector after the sweeps, unless it is steered */
+    void *best, *weights;   /* only with a tolerance */
 
     uint32_t *wanted, bit; /* which is set while sweeps are due */
     bool is_first;         /* of the call's right-hand sides, so it resets the next two */

@@ -2,23 +2,15 @@
 
 #include <inttypes.h>
 
-#include "runtime/integers.h"
-#include "solve/policy.h"
+#include "solve/staging.h"
 
-/* A product stages its two vectors together. */
-enum { PRODUCT_COLUMNS = 2 };
-
-SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, const ScanOperations *scans,
-                         Factor *fused, const FrontTree *tree, const Space *host_space)
+void sds_solve_open(SolveState *state, Matrix *matrix, const ScanOperations *scans, Factor *fused,
+                    const FrontTree *tree, const Space *host_space)
 {
-    const Executor *on = matrix->on;
-    *state = (SolveState){matrix, scans, fused, fused, fused, .pool.space = on->space};
-    sds_pivoted_open(&state->pivoted, fused, tree, host_space);
-    if (matrix->is_staged)
-        state->staged = sds_pool_array(&state->pool,
-                                       greater(on->tuning->solve_columns, PRODUCT_COLUMNS) * on->n,
-                                       real_bytes(on->value_type));
-    return state->pool.status;
+    *state =
+        (SolveState){matrix, scans, fused, fused, .fused = fused, .pool.space = matrix->on->space};
+    sds_pivoted_open(&state->pivoted, fused, matrix, tree, host_space);
+    sds_attempts_forget(state);
 }
 
 void sds_solve_close(SolveState *state)
@@ -28,33 +20,25 @@ void sds_solve_close(SolveState *state)
     sds_pool_free(&state->pool);
 }
 
-/* One call's right-hand sides. */
-typedef struct {
-    SolveState *state;
-    Accuracy accuracy;
-    bool waits, has_begun;
-    Verdict verdict;
-} Call;
-
-/* Takes a column on from the batch's plain steps, if the fused factor took any. */
+/* Takes a column on from the set's plain steps, if the fused factor took any. */
 static SDSStatus finish_column(Call *call, const Refinement *refinement, const Goal *goal,
-                               Batch *batch, int32_t column)
+                               ColumnSet *set, int32_t column)
 {
     SolveState *state = call->state;
     const Executor *on = refinement->on;
     Verdict *verdict = &call->verdict;
-    Search *search = &batch->searches[column];
+    Search *search = &set->searches[column];
     if (!has_pivoted(state)) {
-        SDS_TRY(sds_refine_further(refinement, goal, batch, column));
+        SDS_TRY(sds_refine_further(refinement, goal, set, column));
         SDS_TRY(lap(on, PART_REFINEMENT));
     }
     verdict->is_amended |= search->is_steered;
     if (can_pivot(state) && !search->has_passed) {
         verdict->is_amended = true;
         if (!refinement->is_pivoted) /* Perhaps it has only stalled. */
-            SDS_TRY(sds_factor_outcome(state->fused, "the solve", &(SDSOutcome){0}));
-        SDS_TRY(sds_policy_solve(state, column_of(on, batch->v.x, batch->v.ldx, column),
-                                 column_of(on, batch->v.b, batch->v.ldb, column), call->accuracy,
+            SDS_TRY(sds_factor_outcome(state->fused, &(SDSOutcome){0}));
+        SDS_TRY(sds_policy_solve(state, column_of(on, set->v.x, set->v.ldx, column),
+                                 column_of(on, set->v.b, set->v.ldb, column), call->accuracy,
                                  search, verdict));
     } else if (is_checked(state) && !search->has_passed) {
         verdict->is_unconfirmed = true;
@@ -64,88 +48,61 @@ static SDSStatus finish_column(Call *call, const Refinement *refinement, const G
     return SDS_OK;
 }
 
-static SDSStatus refine_batch(Call *call, Batch *batch)
+Goal sds_call_goal(const Call *call, const Refinement *refinement)
+{
+    return is_checked(call->state) ? sds_policy_goal(call->state, refinement, call->accuracy)
+                                   : sds_refine_goal(refinement, call->accuracy);
+}
+
+SDSStatus sds_call_refine(Call *call, const SolveJob *columns)
 {
     SolveState *state = call->state;
     Refinement refinement = refinement_for(state);
     refinement.never_waits = !call->waits;
-    const Goal goal = is_checked(state) ? sds_policy_goal(state, &refinement, call->accuracy)
-                                        : sds_refine_goal(&refinement, call->accuracy);
-    batch->is_first = !call->has_begun;
-    batch->expected_steps = goal.tolerance > 0 ? greater(state->steps_taken, 1) : goal.steps;
+    const Goal goal = sds_call_goal(call, &refinement);
+    Search searches[REFINED_COLUMNS] = {0};
+    ColumnSet set = {*columns, .is_first = !call->has_begun, .searches = searches};
+    set.expected_steps = goal.tolerance > 0 ? greater(state->steps_taken, 1) : goal.steps;
     call->has_begun = true;
     if (!refinement.is_pivoted)
-        SDS_TRY(sds_refine_plainly(&refinement, &goal, batch));
+        SDS_TRY(sds_refine_plainly(&refinement, &goal, &set));
     if (!call->waits) {
         call->verdict.steps = goal.steps;
         return lap(refinement.on, PART_REFINEMENT);
     }
-    for (int32_t column = 0; column < batch->v.count; column++)
-        SDS_TRY(finish_column(call, &refinement, &goal, batch, column));
-    return SDS_OK;
-}
-
-static SDSStatus copy_columns(const Executor *on, const SDSVectors *v)
-{
-    for (int64_t k = 0; k < v->count; k++)
-        SDS_TRY(on->space->copy(column_of(on, v->x, v->ldx, k), column_of(on, v->b, v->ldb, k),
-                                vector_bytes(on), on->stream));
+    for (int32_t column = 0; column < columns->count; column++)
+        SDS_TRY(finish_column(call, &refinement, &goal, &set, column));
     return SDS_OK;
 }
 
 /* A solve in place that fails must not lose b. */
-static SDSStatus refine_in_place(Call *call, Batch *batch)
+static SDSStatus refine_in_place(Call *call, const SolveJob *columns)
 {
     const Executor *on = call->state->matrix->on;
-    SDSVectors *v = &batch->v;
-    void *kept = call->state->vectors.b;
-    SDS_TRY(copy_columns(on, &(SDSVectors){sizeof *v, kept, v->b, v->count, on->n, v->ldb}));
-    v->b = kept;
-    v->ldb = on->n;
-    const SDSStatus status = refine_batch(call, batch);
+    const SolveJob kept = into_scratch(on, *columns, call->state->vectors.b);
+    const SolveJob apart = reading_from(*columns, &kept);
+    SDS_TRY(sds_transfer_columns(on, on->space->copy, &kept, on->n));
+    const SDSStatus status = sds_call_refine(call, &apart);
     if (status != SDS_OK)
-        SDS_TRY(copy_columns(on, v));
+        SDS_TRY(sds_transfer_columns(on, on->space->copy, &apart, on->n));
     return status;
 }
 
-/* For columns in the back end's memory. */
-static SDSStatus solve_and_refine(Call *call, const SDSVectors *v)
+static SDSStatus solve_and_refine(void *context, const SolveJob *job)
 {
-    const Executor *on = call->state->matrix->on;
-    if (!is_checked(call->state) && !refines(call->accuracy)) {
-        int64_t *check = &call->state->fused->record->outcome.solve_check;
-        if (call->state->checks.wear) /* A graph may have confirmed another x. */
-            SDS_TRY(on->space->clear(check, sizeof *check, on->stream));
-        SDS_TRY(sds_factor_solve(call->state->factor, v, NULL));
-        return lap(on, PART_KERNELS);
-    }
-    for (int64_t first = 0; first < v->count; first += REFINED_COLUMNS) {
-        Batch batch = {.v = *v};
-        batch.v.x = column_of(on, v->x, v->ldx, first);
-        batch.v.b = column_of(on, v->b, v->ldb, first);
-        batch.v.count = lesser(v->count - first, REFINED_COLUMNS);
-        SDS_TRY((v->x == v->b ? refine_in_place : refine_batch)(call, &batch));
-    }
-    return SDS_OK;
-}
-
-static SDSStatus solve_staged(Call *call, const SDSVectors *v)
-{
+    Call *call = context;
     const SolveState *state = call->state;
     const Executor *on = state->matrix->on;
-    void *staged = state->staged;
-    const int64_t n = on->n, most = on->tuning->solve_columns;
-    for (int64_t first = 0; first < v->count; first += most) {
-        const int64_t count = lesser(v->count - first, most);
-        for (int64_t k = 0; k < count; k++)
-            SDS_TRY(on->space->upload(column_of(on, staged, n, k),
-                                      column_of(on, v->b, v->ldb, first + k), vector_bytes(on),
-                                      on->stream));
-        const SDSVectors chunk = {sizeof chunk, staged, staged, count, n, n};
-        SDS_TRY(solve_and_refine(call, &chunk));
-        for (int64_t k = 0; k < count; k++)
-            SDS_TRY(on->space->download(column_of(on, v->x, v->ldx, first + k),
-                                        column_of(on, staged, n, k), vector_bytes(on), on->stream));
+    if (!measures(call)) {
+        int64_t *check = &state->fused->record->outcome.solve_check;
+        if (state->arrays.wear) /* A graph may have confirmed another x. */
+            SDS_TRY(on->space->clear(check, sizeof *check, on->stream));
+        SDS_TRY(state->fused->methods->solve(state->fused, job));
+        return lap(on, PART_KERNELS);
+    }
+    for (int64_t first = 0; first < job->count; first += REFINED_COLUMNS) {
+        const SolveJob some = some_columns(on, job, first, REFINED_COLUMNS);
+        SDS_TRY((job->x == job->b ? refine_in_place : sds_call_refine)(call, &some));
     }
     return SDS_OK;
 }
@@ -186,36 +143,40 @@ static SDSStatus amend(const SolveState *state, double error, bool has_passed)
                              on->stream);
 }
 
-SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *v, Accuracy accuracy, bool waits,
-                            bool capturing)
+SDSStatus sds_call_end(const Call *call, SDSStatus status)
 {
+    SolveState *state = call->state;
+    if (status == SDS_OK) {
+        state->refined = measures(call);
+        state->steps_taken = call->verdict.steps;
+        if (call->waits && (is_checked(state) || call->accuracy.ir_tol > 0))
+            status = judge(state, call->verdict, call->accuracy);
+    }
+    if (call->verdict.is_amended)
+        SDS_TRY(amend(state, call->verdict.error, status == SDS_OK));
+    return status;
+}
+
+/* The members of a batch share the CPU's slices. */
+SDSStatus sds_solve_columns(Call *call, const SDSVectors *v)
+{
+    SolveState *state = call->state;
     const Executor *on = state->matrix->on;
-    const bool measures = is_checked(state) || refines(accuracy);
-    Call call = {state, accuracy, .waits = waits};
     state->refined = false;
     const bool has_new_values = !state->matrix->is_loaded;
-    if (measures && has_new_values)
-        SDS_TRY(sds_matrix_load(state->matrix, capturing));
-    if (measures && (has_new_values || !is_checked(state)))
+    if (measures(call) && has_new_values)
+        SDS_TRY(sds_matrix_load(state->matrix, 1, call->capturing));
+    if (measures(call) && (has_new_values || !is_checked(state) || on->members > 1))
         sds_matrix_fill_slices(state->matrix);
-    SDSStatus status = SDS_OK;
-    if (v->count > 0)
-        status = (state->staged ? solve_staged : solve_and_refine)(&call, v);
-    else if (measures)
+    const SolveJob job = sds_solve_job(state->fused, v);
+    SDSStatus status = sds_with_staging(on, state->staged, &job, solve_and_refine, call);
+    if (v->count == 0 && measures(call))
         status = on->space->clear(state->vectors.error, sizeof(double), on->stream);
     /* No x passes after a stall. */
-    const bool is_plain = can_pivot(state) && !call.verdict.is_amended;
-    if (status == SDS_OK && waits && !is_plain)
-        status = sds_factor_outcome(state->factor, "the solve", &(SDSOutcome){0});
-    if (status == SDS_OK) {
-        state->refined = measures;
-        state->steps_taken = call.verdict.steps;
-        if (waits && (is_checked(state) || accuracy.ir_tol > 0))
-            status = judge(state, call.verdict, accuracy);
-    }
-    if (call.verdict.is_amended)
-        SDS_TRY(amend(state, call.verdict.error, status == SDS_OK));
-    return status;
+    const bool is_plain = can_pivot(state) && !call->verdict.is_amended;
+    if (status == SDS_OK && call->waits && !is_plain)
+        status = sds_factor_outcome(state->factor, &(SDSOutcome){0});
+    return sds_call_end(call, status);
 }
 
 static SDSStatus multiply_column(const SolveState *state, void *y, double alpha, const void *x)

@@ -1,18 +1,40 @@
 /* From the caller's vectors to an answer: staging, the factor, refinement and the verdict. */
 #pragma once
 
-#include "solve/state.h"
+#include "solve/policy.h"
 
-/* The pivoted factor will take its host memory from `host_space`. Close the state after a failure
- * too; it starts as zeros. */
-SDSStatus sds_solve_open(SolveState *state, Matrix *matrix, const ScanOperations *scans,
-                         Factor *fused, const FrontTree *tree, const Space *host_space);
+/* The pivoted factor will take its host memory from `host_space`. It allocates nothing. */
+void sds_solve_open(SolveState *state, Matrix *matrix, const ScanOperations *scans, Factor *fused,
+                    const FrontTree *tree, const Space *host_space);
 void sds_solve_close(SolveState *state);
 
-/* These two take vectors that have been checked. A solve that `waits` reports a stall. A solve is
- * checked if its factorization was. */
-SDSStatus sds_solve_columns(SolveState *state, const SDSVectors *vectors, Accuracy accuracy,
-                            bool waits, bool capturing);
+/* One member's part in one call of the solve. It is checked if its factorization was. One that
+ * `waits` reports a stall. */
+typedef struct {
+    SolveState *state;
+    Accuracy accuracy;
+    bool waits, capturing;
+    bool has_begun;
+    Verdict verdict;
+} Call;
+
+static inline bool measures(const Call *call)
+{
+    return is_checked(call->state) || refines(call->accuracy);
+}
+
+/* These two take vectors that have been checked. */
+SDSStatus sds_solve_columns(Call *call, const SDSVectors *vectors);
 
 /* x += alpha A b, with the values that the matrix has loaded. */
 SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *vectors, double alpha);
+
+/* The steps of a solve that measures, for a batch whose members take the first together. */
+
+Goal sds_call_goal(const Call *call, const Refinement *refinement);
+
+/* At most REFINED_COLUMNS, in the back end's memory. x is not b. */
+SDSStatus sds_call_refine(Call *call, const SolveJob *columns);
+
+/* Judges what the call has found, unless `status` tells of a failure already. */
+SDSStatus sds_call_end(const Call *call, SDSStatus status);

@@ -1,4 +1,5 @@
-/* What lies between the caller's vectors and the factors. */
+/* What lies between the caller's vectors and the factors. A batch has one for each member, and the
+ * first owns the arrays that they share. */
 #pragma once
 
 #include "pivoting/factor.h"
@@ -13,21 +14,27 @@ typedef enum { SHIFT_FAINTLY, SHIFT_ZEROS, SHIFT_SMALL, ATTEMPT_COUNT } Attempt;
 typedef struct {
     Attempt last; /* that passed for the last matrix; SHIFT_ZEROS if none did */
     int64_t cost[ATTEMPT_COUNT];
-    int64_t streak; /* the latest matrices in a row whose inertia only pivoting has confirmed */
+    int64_t streak;   /* the latest matrices in a row whose inertia only pivoting has confirmed */
+    bool needs_exact; /* one of them did, so any pivoting is strict from the start */
 } History;
 
-/* What a checked factorization did, and its arrays in the back end's memory. */
+/* In the back end's memory. All but the last are scratch. */
+typedef struct {
+    Perturbation *perturbation;
+    int8_t *diagonal_sign, *code; /* as in a ShiftJob */
+    Wear *wear;
+    const bool *is_schur_row; /* NULL for none */
+} CheckArrays;
+
+/* What a checked factorization did. */
 typedef struct {
     bool is_on;          /* for the last factorization */
     int64_t fixed_steps; /* its check_steps. If that is not 0, the host knows no more. */
     History history;
     SDSOutcome outcome;
     Wear test;         /* of the fused factor */
+    bool is_strict;    /* the pivoting, if there was any */
     double most_share; /* of b, that a residual of the pivoted factor must be under */
-
-    Perturbation *perturbation;
-    int8_t *diagonal_sign, *code; /* as in a ShiftJob */
-    Wear *wear;
 } Checks;
 
 typedef struct {
@@ -35,12 +42,14 @@ typedef struct {
     const ScanOperations *scans;
     Factor *factor;        /* in use: one of the two below */
     const Factor *counted; /* the one whose pivots give the inertia */
+    const Factor *exact;   /* the one that has been found to be of A itself, or NULL */
     Factor *fused;
     PivotedFactor pivoted;
 
     Pool pool;
-    void *staged; /* columns, if the matrix is staged */
+    void *staged; /* columns of each member, if the matrix is staged */
     RefinementVectors vectors;
+    CheckArrays arrays;
     Checks checks;
     bool refined; /* the last solve was, so `vectors` has a backward error */
     int64_t steps_taken;
@@ -77,4 +86,14 @@ static inline Refinement refinement_for(const SolveState *state)
                         .scans = state->scans,
                         .vectors = &state->vectors,
                         .is_pivoted = has_pivoted(state)};
+}
+
+/* With the fused factors of several members, from this one on. */
+static inline Refinement fused_refinement(const SolveState *state, Members members)
+{
+    Refinement refinement = refinement_for(state);
+    refinement.factor = state->fused;
+    refinement.a.members = members;
+    refinement.is_pivoted = false;
+    return refinement;
 }

@@ -32,8 +32,9 @@ struct Wear {
     Due due;
     bool is_shifted, has_small; /* in some row, as ShiftedRow has it */
     int64_t steps;
-    double length; /* of v; infinite before the first step */
-    double rate;   /* the largest share of v that a step left; infinite if the test has failed */
+    double length;       /* of v; infinite before the first step */
+    double first_length; /* after that step: about the error of a solve, where each unknown is 1 */
+    double rate; /* the largest share of v that a step left; infinite if the test has failed */
     FactorRecord record; /* the fused factor's at the end, so that one download has all */
 };
 
@@ -44,7 +45,8 @@ struct WearJob {
     uint32_t *wanted; /* whether sweeps are due */
     void *v, *image;
     const void *scale;
-    FactorRecord *record; /* gets the verdict on the fused factor */
+    const bool *is_schur_row; /* NULL for none. There v is zero, and nothing is shifted. */
+    FactorRecord *record;     /* gets the verdict on the fused factor */
     int64_t most_steps;
     double longest; /* a v that grows past this has lost its random part to rounding */
 
@@ -64,6 +66,11 @@ SDS_ANYWHERE ShiftJob shift_job(const WearJob *job)
     shifts.small = given > 0 ? given : shifts.small;
     shifts.bound = shifts.bound > 0 ? shifts.small : shifts.bound;
     return shifts;
+}
+
+SDS_ANYWHERE bool is_tested(const WearJob *job, int64_t row)
+{
+    return !job->is_schur_row || !job->is_schur_row[row];
 }
 
 SDS_ANYWHERE Perturbation perturbation_for(const WearJob *job, bool is_shifted)
@@ -111,6 +118,8 @@ SDS_ANYWHERE Due judge_wear(const WearJob *job, Wear *wear, double length)
     const bool has_time = ++wear->steps < job->most_steps || length <= RISK;
     wear->rate = is_worn && has_time ? fmax(wear->rate, length / wear->length) : INFINITY;
     wear->length = length;
+    if (wear->steps == 1)
+        wear->first_length = length;
     if (wear->rate < INFINITY && length > RISK)
         return SCAN_MULTIPLY;
     if (job->perturbation) {

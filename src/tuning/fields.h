@@ -12,7 +12,7 @@ typedef enum { CLASS_CPU, CLASS_GPU_2048, CLASS_GPU_1536, CLASS_UNKNOWN, CLASS_C
 
 enum { TUNING_FIELD_COUNT = (sizeof(SDSTuning) - sizeof(size_t)) / sizeof(int32_t) };
 
-/* The ends of the ranges that size an array on a thread's stack. */
+/* The ends of two ranges. The second sizes an array on a thread's stack. */
 enum { MOST_SOLVE_COLUMNS = 16, MOST_PRODUCT_DEPTH = 512 };
 
 /* Of sds_tuning_field(index). */

@@ -35,7 +35,7 @@ static int64_t count_filled(const bool *filled, int32_t n)
     return count;
 }
 
-static int32_t row_at(const FrontTree *tree, int32_t front, int32_t place)
+static int32_t checked_row_at(const FrontTree *tree, int32_t front, int32_t place)
 {
     const int32_t pivots = front_pivots(tree, front);
     if (place < 0 || place >= front_rows(tree, front))
@@ -59,7 +59,7 @@ static bool border_is_right(const FrontTree *tree, int32_t front, const bool *fi
         if (!wanted)
             continue;
         if (slot == tree->border_start[front + 1] || tree->border[slot] != row ||
-            row_at(tree, tree->parent[front], tree->relative[slot]) != row)
+            checked_row_at(tree, tree->parent[front], tree->relative[slot]) != row)
             return false;
         slot++;
     }
@@ -73,7 +73,7 @@ static bool entries_are_right(const FrontTree *tree, int32_t front, const TestMa
     for (int32_t k = tree->first_pivot[front]; k < tree->first_pivot[front + 1]; k++) {
         int32_t previous = k - 1;
         for (int32_t entry = tree->entry_start[k]; entry < tree->entry_start[k + 1]; entry++) {
-            const int32_t row = row_at(tree, front, tree->entry_row[entry]);
+            const int32_t row = checked_row_at(tree, front, tree->entry_row[entry]);
             const int32_t i = position[matrix->rows[tree->entry_source[entry]]];
             const int32_t j = position[matrix->columns[tree->entry_source[entry]]];
             if (row <= previous || !((i == row && j == k) || (i == k && j == row)))

@@ -192,9 +192,9 @@ Test(parameters, a_tuning_field_reads_back_resolved)
 
 Test(parameters, every_name_in_the_help_can_be_read)
 {
-    double x[4] = {1, 2, 3, 4};
+    double x[10] = {1, 2, 3, 4};
     ASSERT_OK(sds_set_param(solver, "user_perm", SDS_INT32, (int32_t[]){0, 1, 2, 3}, 4));
-    set_text(solver, "preset", "kkt");
+    set_integer(solver, "checked", 1);
     ASSERT_OK(sds_analyze(solver));
     ASSERT_OK(sds_factorize(solver));
     ASSERT_OK(sds_solve(solver, x, x, 1, 0, 0));
@@ -204,7 +204,7 @@ Test(parameters, every_name_in_the_help_can_be_read)
         char name[64], text[256];
         void *pointer = NULL;
         cr_assert_eq(sscanf(sds_param_help(count), "%63s", name), 1);
-        cr_assert(sds_get_param(solver, name, SDS_FLOAT64, x, 4) == SDS_OK ||
+        cr_assert(sds_get_param(solver, name, SDS_FLOAT64, x, 10) == SDS_OK ||
                       sds_get_param(solver, name, SDS_TEXT, text, sizeof text) == SDS_OK ||
                       sds_get_param(solver, name, SDS_POINTER, (void *)&pointer, 1) == SDS_OK,
                   "%s cannot be read", name);

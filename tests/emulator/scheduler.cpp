@@ -70,12 +70,13 @@ thread_local std::vector<std::unique_ptr<Fiber>> fibers;
 class Launch
 {
   public:
-    explicit Launch(const Grid &grid) : grid(grid), start_order(grid.blocks)
+    explicit Launch(const Grid &grid)
+        : grid(grid), start_order(static_cast<size_t>(grid.blocks) * grid.rows)
     {
         static thread_local uint64_t launches;
         random.state = emulator_settings.seed * 1000003 + launches++;
-        random_permutation(&random, grid.blocks, start_order.data());
-        blocks.resize(std::min(grid.blocks, emulator_settings.resident_blocks));
+        random_permutation(&random, grid.blocks * grid.rows, start_order.data());
+        blocks.resize(std::min(grid.blocks * grid.rows, emulator_settings.resident_blocks));
         for (size_t slot = 0; slot < blocks.size(); slot++) {
             blocks[slot].first_fiber = slot * grid.threads;
             admit(blocks[slot]);
@@ -87,7 +88,7 @@ class Launch
     std::string run()
     {
         blockDim = {static_cast<unsigned>(grid.threads), 1, 1};
-        gridDim = {static_cast<unsigned>(grid.blocks), 1, 1};
+        gridDim = {static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.rows), 1};
         while (!blocks.empty() && diagnosis.empty()) {
             const auto chosen = blocks.begin() + draw(blocks.size());
             run_block(*chosen);
@@ -213,7 +214,7 @@ class Launch
     void run_block(Block &chosen)
     {
         block = &chosen;
-        blockIdx = {block->index, 0, 0};
+        blockIdx = {block->index % gridDim.x, block->index / gridDim.x, 0};
         shared_bytes = block->shared.data();
         int index = -1;
         for (int steps = 1 << draw(LONGEST_RUN + 1); steps > 0 && block->live > 0; steps--) {

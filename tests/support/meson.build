@@ -6,8 +6,8 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
   run_command(localedef, '-i', 'de_DE', '-f', 'ISO-8859-1', locale_folder / 'de_DE', check: true)
 endif
 
-support = static_library('support', 'fixture.c', 'known.c', 'matrices.c', 'random_tuning.c',
-                         'reference.c', 'scratch.c', 'surroundings.c',
+support = static_library('support', 'dense.c', 'fixture.c', 'known.c', 'matrices.c',
+                         'random_tuning.c', 'reference.c', 'scratch.c', 'surroundings.c',
                          c_args: '-DLOCALE_FOLDER="@0@"'.format(locale_folder),
                          include_directories: test_includes, dependencies: criterion)
 

@@ -25,7 +25,8 @@ static void price_fronts(Planner *planner)
     for (int32_t front = 0; front < tree->count; front++) {
         const int32_t pivots = front_pivots(tree, front), rows = front_rows(tree, front);
         const int32_t children = tree->child_start[front + 1] - tree->child_start[front];
-        const bool split = is_top(planner, front) || !rules->is_whole(rules, pivots, rows);
+        const bool split = is_top(planner, front) || is_schur_front(tree, front) ||
+                           !rules->is_whole(rules, pivots, rows);
         planner->chain_end[front] = split ? NO_FRONT : front;
         planner->cost[front] = rules->cost(rules, pivots, rows, children);
         planner->plan->work += planner->cost[front];

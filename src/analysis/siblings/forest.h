@@ -21,8 +21,9 @@ typedef struct {
     int32_t *merged_into; /* a later sibling, or the group itself */
     int32_t *earlier;     /* for a host: the one before it in its lane, or itself; else NO_INDEX */
     Load *load;
-    double *beneath; /* the sum of the updates below each group, before any merge */
-    double entries;  /* of all of L */
+    double *beneath;     /* the sum of the updates below each group, before any merge */
+    double entries;      /* of all of L */
+    bool has_schur_rows; /* in the last root, which merges with no other */
     bool has_changed;
 } Forest;
 

@@ -84,7 +84,9 @@ static void widen_border(Forest *forest, int32_t group, int32_t parent_rows)
 void sds_merge_siblings(Forest *forest)
 {
     for (int32_t parent = 0; parent <= forest->count; parent++) {
-        const int32_t first = forest->child_start[parent], end = forest->child_start[parent + 1];
+        const int32_t first = forest->child_start[parent];
+        const int32_t end =
+            forest->child_start[parent + 1] - (parent == forest->count && forest->has_schur_rows);
         if (end - first < forest->tuning->amalgamation_siblings)
             continue;
         const bool dominate =

@@ -79,7 +79,8 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
                      .merged_into = POOL_ARRAY(scratch, int32_t, count + 1),
                      .earlier = POOL_ARRAY(scratch, int32_t, count),
                      .beneath = POOL_ZEROS(scratch, double, count + 1),
-                     .load = POOL_ARRAY(scratch, Load, count)};
+                     .load = POOL_ARRAY(scratch, Load, count),
+                     .has_schur_rows = tree->schur_rows > 0};
     SDS_TRY(scratch->status);
     for (int32_t group = 0; group < count; group++) {
         const int32_t parent = grouping->parent[group];

@@ -38,8 +38,7 @@ static Factorizer start_factorizer(const FactorArguments *arguments, Worker *wor
     const Pass *pass = &arguments->cpu->pass;
     const double least_normal = sizeof(real) == sizeof(float) ? FLT_MIN : DBL_MIN;
     const double pivot_epsilon = arguments->job->perturbation->pivot_epsilon;
-    real *stack =
-        (real *)arguments->scratch + worker->number * (pass->scratch_values / pass->workers);
+    real *stack = (real *)arguments->scratch + worker->number * arguments->cpu->worker_values;
     return (Factorizer){
         .arguments = arguments,
         .job = arguments->job,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "fused/cpu/entries.h"
 #include "fused/cpu/kernel.h"
 #include "fused/cpu/lanes.h"
 
@@ -26,12 +27,13 @@ const PassMethods sds_cpu_factorization = {.pass_bytes = sizeof(CpuPass),
                                            .state_bytes = sizeof(State),
                                            .plan = sds_cpu_plan_factorization,
                                            .open = open_state,
+                                           .read_column = sds_cpu_read_column,
                                            .count = sds_cpu_count_factorization};
 
 /* A failure spoils only later pivots, so the work goes on, and the earlier ones are recounted. */
 static SDSOutcome find_outcome(const Pass *pass, const State *state, const void *pivots)
 {
-    int64_t negative = 0, replaced = 0, n = pass->tree->n, good = n;
+    int64_t negative = 0, replaced = 0, n = eliminated_columns(pass->tree), good = n;
     for (int32_t worker = 0; worker < pass->workers; worker++) {
         negative += state->tallies[worker].negative;
         replaced += state->tallies[worker].replaced;
@@ -49,9 +51,8 @@ static SDSOutcome find_outcome(const Pass *pass, const State *state, const void 
     return outcome;
 }
 
-SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
+static void factorize_member(FusedFactor *fused, const FactorJob *job)
 {
-    FusedFactor *fused = (FusedFactor *)factor;
     fused->is_packed = false;
     const Pass *pass = fused->work->passes[PASS_FACTORIZATION];
     State *state = fused->work->states[PASS_FACTORIZATION];
@@ -61,11 +62,14 @@ SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
     if (job->perturbation->pivot_epsilon > 0)
         memset(state->replaced, 0, on->n * sizeof *state->replaced);
 
+    const CpuPass *cpu = (const CpuPass *)pass;
     const FactorArguments arguments = {
         .job = job,
-        .cpu = (const CpuPass *)pass,
+        .cpu = cpu,
         .factor = fused->lower,
-        .arena = column_of(on, fused->lower, 1, pass->factor_values - pass->plan.arena_size),
+        .arena = on->members > 1
+                     ? column_of(on, fused->work->scratch, cpu->worker_values, pass->workers)
+                     : column_of(on, fused->lower, 1, pass->factor_values - pass->plan.arena_size),
         .scratch = fused->work->scratch,
         .tallies = state->tallies,
         .replaced = state->replaced};
@@ -73,7 +77,16 @@ SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
     job->record->outcome =
         sds_cpu_run(&state->schedule, STAGE_FACTOR, fused->work->trace, kernel, &arguments)
             ? find_outcome(pass, state, job->pivots)
-            : (SDSOutcome){.info = INFO_STALLED, .zero = on->n};
+            : (SDSOutcome){.info = INFO_STALLED, .zero = fused->factor.eliminated};
     job->record->applied = *job->perturbation;
+}
+
+SDSStatus sds_cpu_factorize(Factor *factor, const FactorJob *job)
+{
+    for (int64_t member = 0; member < job->members.count; member++) {
+        const FactorJob own = factorization_of_member(factor->on, job, member);
+        if (is_selected(job->members, member))
+            factorize_member((FusedFactor *)factor + member, &own);
+    }
     return SDS_OK;
 }

@@ -10,7 +10,7 @@
 static const double SYNCHRONIZATION = 300;
 static const double FRONT = 60, PIVOT = 10, FLOP = 0.025, ENTRY = 0.5;
 
-static double factor_work(int32_t pivots, int32_t rows)
+double sds_cpu_factor_work(int32_t pivots, int32_t rows)
 {
     return FRONT + PIVOT * pivots + FLOP * front_flops(pivots, rows - pivots) +
            ENTRY * (double)front_entries(rows, 0);
@@ -27,7 +27,7 @@ static bool is_whole(const PlanRules *rules, int32_t pivots, int32_t rows)
 static double front_cost(const PlanRules *rules, int32_t pivots, int32_t rows, int32_t children)
 {
     (void)children;
-    const double work = factor_work(pivots, rows), edge = rules->block_rows;
+    const double work = sds_cpu_factor_work(pivots, rows), edge = rules->block_rows;
     if (is_whole(rules, pivots, rows))
         return work;
     return fmin(work, 4 * FLOP * edge * edge * pivots + 2 * ENTRY * edge * edge);
@@ -40,24 +40,29 @@ static int64_t update_size(const PlanRules *rules, int32_t border)
 }
 
 /* Each worker should have at least half of cpu_parallel_min_us to do. */
-static int32_t workers_for(const Executor *on, double work)
+int32_t sds_cpu_workers_for(const Executor *on, double work)
 {
     const double share = 500.0 * on->tuning->cpu_parallel_min_us;
     const int32_t most = sds_team_size(on->team);
     return work >= most * share ? most : (int32_t)fmax(1, work / share);
 }
 
+void sds_cpu_choose_kernels(Pass *pass)
+{
+    static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
+    pass->kernels = instruction_sets[pass->on->tuning->cpu_isa];
+    pass->lanes = lanes_of(pass->on);
+}
+
 /* The planner's own sum counts only the critical path of a split front, so it is replaced. */
 SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows))
 {
-    static const char *const instruction_sets[] = {"portable", "avx2", "avx512"};
     const SDSTuning *tuning = pass->on->tuning;
-    pass->kernels = instruction_sets[tuning->cpu_isa];
-    pass->lanes = (16 << tuning->cpu_isa) / (int32_t)real_bytes(pass->on->value_type);
+    sds_cpu_choose_kernels(pass);
     double work = 0;
     for (int32_t front = 0; front < pass->tree->count; front++)
         work += work_of(front_pivots(pass->tree, front), front_rows(pass->tree, front));
-    pass->rules.workers = pass->workers = workers_for(pass->on, work);
+    pass->rules.workers = pass->workers = sds_cpu_workers_for(pass->on, work);
     pass->rules.bundle_workers = 1;
     pass->rules.sync_cost = SYNCHRONIZATION;
     pass->rules.slight_cost = 16 * SYNCHRONIZATION;
@@ -93,7 +98,8 @@ static int64_t arena_overlap(const Pass *pass, const Tables *tables)
 
 SDSStatus sds_cpu_plan_factorization(Pass *pass)
 {
-    Tables *tables = &((CpuPass *)pass)->tables;
+    CpuPass *cpu = (CpuPass *)pass;
+    Tables *tables = &cpu->tables;
     pass->rules = (PlanRules){.tiles = true,
                               .has_gates = true,
                               .block_rows = pass->on->tuning->cpu_tile,
@@ -101,14 +107,18 @@ SDSStatus sds_cpu_plan_factorization(Pass *pass)
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
-    SDS_TRY(sds_cpu_plan_pass(pass, factor_work));
+    SDS_TRY(sds_cpu_plan_pass(pass, sds_cpu_factor_work));
     const Crew crew =
         sds_crew(pass->on->team, pass->on->tuning, pass->tree->entry_start[pass->tree->n]);
     SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->on->tuning, &pass->host, tables));
-    pass->factor_values =
-        tables->factor_size * pass->lanes - arena_overlap(pass, tables) + pass->plan.arena_size;
     const int64_t small_front =
         assembled_origin(slivers_in(tables->small_rows, pass->lanes), pass->lanes) * pass->lanes;
-    pass->scratch_values = (pass->plan.stack_size + room_to_clear(small_front)) * pass->workers;
+    cpu->worker_values = pass->plan.stack_size + room_to_clear(small_front);
+    pass->scratch_values = cpu->worker_values * pass->workers;
+    pass->factor_values = tables->factor_size * pass->lanes;
+    if (pass->on->members > 1)
+        pass->scratch_values += pass->plan.arena_size;
+    else
+        pass->factor_values += pass->plan.arena_size - arena_overlap(pass, tables);
     return SDS_OK;
 }

@@ -6,11 +6,26 @@
 
 typedef struct {
     Pass pass;
-    Tables tables; /* the sweeps borrow the factorization's */
+    Tables tables;         /* the other passes borrow the factorization's */
+    int64_t worker_values; /* each one's part of the shared array */
 } CpuPass;
 
-/* L is followed by the arena of updates, so each factor has its own. */
+/* L is followed by the arena of updates. The members of a batch share one instead, after the
+ * workers' parts of the shared array. */
 SDSStatus sds_cpu_plan_factorization(Pass *pass);
 
 /* Completes the rules, and builds the plan. `work_of` gives a front's nanoseconds on one core. */
 SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows));
+
+/* Two steps of that: the instruction set with its lanes, and the threads for so many nanoseconds.
+ */
+void sds_cpu_choose_kernels(Pass *pass);
+int32_t sds_cpu_workers_for(const Executor *on, double work);
+
+/* The predicted nanoseconds of a front's factorization. */
+double sds_cpu_factor_work(int32_t pivots, int32_t rows);
+
+static inline int32_t lanes_of(const Executor *on)
+{
+    return (16 << on->tuning->cpu_isa) / (int32_t)real_bytes(on->value_type);
+}

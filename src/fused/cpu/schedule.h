@@ -93,3 +93,20 @@ static inline void await_children(Worker *worker, const PlannedFront *front)
     if (front->arrivals != NO_COUNTER)
         await_counter(worker, front->arrivals, front->expected);
 }
+
+/* Going backward, a front's `arrivals` tells its children in other tasks that it has finished. */
+
+static inline void signal_children(const Worker *worker, int32_t front)
+{
+    const int32_t arrivals = worker->schedule->pass->plan.fronts[front].arrivals;
+    if (arrivals != NO_COUNTER)
+        signal_counter(worker, arrivals);
+}
+
+static inline void await_parent(Worker *worker, int32_t front)
+{
+    const Pass *pass = worker->schedule->pass;
+    const int32_t parent = pass->tree->parent[front];
+    if (parent != NO_FRONT)
+        await_counter(worker, pass->plan.fronts[parent].arrivals, 1);
+}

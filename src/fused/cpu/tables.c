@@ -64,7 +64,8 @@ static void describe_fronts(void *context, LoopPart part)
     for (int32_t f = part.first; f < part.end; f++) {
         const int32_t *relative = tree->relative + tree->border_start[f];
         const int32_t pivots = front_pivots(tree, f), rows = front_rows(tree, f);
-        const bool is_small = takes_small_kernel(self->tuning, pivots, rows);
+        const bool is_small =
+            takes_small_kernel(self->tuning, pivots, rows) && !is_schur_front(tree, f);
         self->tables->fronts[f] = (Front){
             .factor = panels_size(pivots, rows, is_small, self->lanes), /* for now */
             .is_small = is_small,

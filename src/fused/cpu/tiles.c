@@ -42,6 +42,11 @@ static void load_tile(const Factorizer *self, const Front *front, Tile tile)
     const Range pivots = pivots_of(front, tile);
     for (int64_t start = pivots.begin; start < pivots.end; start += PANEL)
         load_panel(self, front, tile.rows, start);
+}
+
+static void shift_tile(const Factorizer *self, const Front *front, Tile tile)
+{
+    const Range pivots = pivots_of(front, tile);
     if (on_diagonal(tile) && shifts_diagonal(self->job->perturbation))
         for (int64_t k = pivots.begin; k < pivots.end; k++) {
             const int64_t start = panel_start(k), width = panel_width(front->pivots, start);
@@ -164,6 +169,7 @@ void sds_cpu_factor_large_front(Factorizer *self, int32_t f)
     const Front *front = &self->fronts[f];
     const Tile tile = {{0, front->rows}, {0, front->rows}};
     load_tile(self, front, tile);
+    shift_tile(self, front, tile);
     assemble_pivot_columns(self, front, tile);
     finish_pivot_columns(self, f, tile);
     finish_update(self, f, tile);
@@ -183,6 +189,11 @@ void sds_cpu_factor_tile(Factorizer *self, const Task *task)
     /* Until the children have finished, the arena may be using the panels' memory. */
     await_children(self->worker, &pass->plan.fronts[f]);
     load_tile(self, front, tile);
+    if (is_schur_front(self->tree, f)) {
+        assemble_pivot_columns(self, front, tile);
+        return;
+    }
+    shift_tile(self, front, tile);
     if (has_pivots)
         assemble_pivot_columns(self, front, tile);
     for (int32_t k = 0; k < task->column && k * edge < front->pivots; k++) {

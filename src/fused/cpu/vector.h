@@ -45,6 +45,19 @@ INLINE Vector keep_lanes(Vector v, Mask mask)
     return (Vector)((Mask)v & mask);
 }
 
+/* Lane i gets lane source[i] of the two vectors laid end to end. */
+INLINE Vector shuffle(Vector first, Vector second, Mask source)
+{
+#ifdef __clang__
+    Vector result = {0};
+    for (int lane = 0; lane < LANES; lane++)
+        result[lane] = (source[lane] < LANES ? first : second)[source[lane] % LANES];
+    return result;
+#else
+    return __builtin_shuffle(first, second, source);
+#endif
+}
+
 /* Adds the lanes by halves. */
 INLINE real sum_lanes(Vector v)
 {

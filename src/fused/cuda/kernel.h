@@ -9,7 +9,7 @@
 /* Sums over one factorization. All zero between them. */
 typedef struct {
     uint32_t negative, replaced;
-    uint32_t failed_from_end; /* n minus the first failed pivot */
+    uint32_t failed_from_end; /* the eliminated columns, less the first failed pivot */
     uint32_t stalled;
 } PivotTally;
 
@@ -17,20 +17,35 @@ typedef struct {
     FactorJob job; /* with no record, the launch leaves its tally to a later one */
     FactorTables tables;
     Schedule schedule;
-    int32_t n;
+    int32_t n, eliminated;
     bool must_be_positive;
     void *factor, *arena;
+    int64_t factor_size, arena_size; /* of each member */
     uint8_t *replaced; /* for each pivot; written only under a shift or a pivot_epsilon */
     PivotTally *tally;
 } FactorArguments;
+
+typedef struct {
+    SchurJob job;
+    int32_t n, rows;
+    const int32_t *order; /* of those rows */
+    const void *packed;   /* the scaled Schur complement, as an update is stored */
+    int64_t factor_size;
+    const void *scale;
+    const int8_t *sign;
+    const FactorRecord *record;
+} SchurArguments;
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-SDSStatus sds_cuda_factor_occupancy(SDSType type, int32_t tile, int32_t *blocks_per_multiprocessor);
+SDSStatus sds_cuda_factor_occupancy(SDSType type, int32_t tile, int32_t members,
+                                    int32_t *blocks_per_multiprocessor);
 
 SDSStatus sds_cuda_factor_launch(SDSType type, int32_t blocks, const FactorArguments *arguments);
+
+SDSStatus sds_cuda_schur_launch(const Executor *on, const SchurArguments *arguments);
 
 #ifdef __cplusplus
 }

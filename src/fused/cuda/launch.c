@@ -18,10 +18,13 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
     FactorArguments *own = &state->arguments;
     own->tables = ((const CudaFactorization *)pass)->tables;
     own->n = on->n;
+    own->eliminated = eliminated_columns(pass->tree);
+    own->factor_size = pass->factor_values;
+    own->arena_size = pass->plan.arena_size;
     own->must_be_positive = pass->must_be_positive;
-    own->replaced = POOL_ARRAY(pool, uint8_t, on->n);
-    own->tally = sds_pool_zeros(pool, 1, sizeof *own->tally, on->stream);
-    own->schedule = sds_schedule_create(pool, pass->plan.counter_count, on->tuning, on->stream);
+    own->replaced = POOL_ARRAY(pool, uint8_t, (int64_t)on->n * on->members);
+    own->tally = sds_pool_zeros(pool, on->members, sizeof *own->tally, on->stream);
+    own->schedule = sds_schedule_create(on, pool, pass->plan.counter_count);
     SDS_TRY(pool->status);
     return sds_wide_open(&state->wide, pass, host, pool);
 }
@@ -50,11 +53,23 @@ static SDSStatus read_trace(const Pass *pass, Trace *trace)
     return sds_cuda_read_trace(pass, trace, file_record);
 }
 
+static void read_column(const Pass *pass, const void *lower, int32_t front, int32_t column,
+                        double *values)
+{
+    const int32_t rows = front_rows(pass->tree, front), first = column / PANEL * PANEL;
+    const int64_t start = ((const CudaFactorization *)pass)->factor_start[front] +
+                          panel_start(rows, column / PANEL) +
+                          (int64_t)(column - first) * (rows - first);
+    for (int32_t row = column + 1; row < rows; row++)
+        values[row] = value_at(pass->on, lower, start + row - first);
+}
+
 const PassMethods sds_cuda_factorization = {.pass_bytes = sizeof(CudaFactorization),
                                             .state_bytes = sizeof(State),
                                             .plan = sds_cuda_plan_factorization,
                                             .open = open_state,
                                             .close = close_state,
+                                            .read_column = read_column,
                                             .count = sds_cuda_count_factorization,
                                             .begin_trace = sds_cuda_begin_trace,
                                             .read_trace = read_trace};
@@ -72,7 +87,9 @@ static SDSStatus launch(const void *factor, const void *job, void *stream)
     SDS_TRY(sds_cuda_trace_call(fused->work->trace, &arguments.schedule));
     if (state->wide.libraries)
         SDS_TRY(sds_wide_factorize(&state->wide, grid_of(pass), &arguments));
-    return sds_cuda_factor_launch(pass->on->value_type, grid_of(pass), &arguments);
+    const int32_t blocks = blocks_for_each(
+        arguments.job.members.count, ((const CudaFactorization *)pass)->resident, grid_of(pass));
+    return sds_cuda_factor_launch(pass->on->value_type, blocks, &arguments);
 }
 
 SDSStatus sds_cuda_factorize(Factor *factor, const FactorJob *job)
@@ -80,4 +97,22 @@ SDSStatus sds_cuda_factorize(Factor *factor, const FactorJob *job)
     const FusedFactor *fused = (const FusedFactor *)factor;
     State *state = fused->work->states[PASS_FACTORIZATION];
     return enqueue_pass(fused, &state->replay, (ReplayCall){launch, fused, job, sizeof *job});
+}
+
+SDSStatus sds_cuda_schur(const Factor *factor, const SchurJob *job)
+{
+    const FusedFactor *fused = (const FusedFactor *)factor;
+    const Pass *pass = fused->work->passes[PASS_FACTORIZATION];
+    const CudaFactorization *own = (const CudaFactorization *)pass;
+    const SchurArguments arguments = {
+        .job = *job,
+        .n = pass->on->n,
+        .rows = pass->tree->schur_rows,
+        .order = own->tables.order + factor->eliminated,
+        .packed = column_of(pass->on, fused->lower, 1, own->factor_start[pass->tree->count - 1]),
+        .factor_size = pass->factor_values,
+        .scale = factor->is_scaled ? factor->scale : NULL,
+        .sign = factor->sign,
+        .record = factor->record};
+    return sds_cuda_schur_launch(pass->on, &arguments);
 }

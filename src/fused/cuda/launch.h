@@ -7,6 +7,7 @@
 extern const PassMethods sds_cuda_factorization;
 
 SDSStatus sds_cuda_factorize(Factor *factor, const FactorJob *job);
+SDSStatus sds_cuda_schur(const Factor *factor, const SchurJob *job);
 
 /* Enqueues a pass, whose job is its key: as a graph under graph_max_n, unless it is traced. */
 static inline SDSStatus enqueue_pass(const FusedFactor *fused, Replay *replay, ReplayCall call)

@@ -140,5 +140,6 @@ DEVICE void record_pivot(const Factorizer<real> &self, int first_pivot, int coun
     if (self.is_ordinary(mine.value) && !(is_negative && arguments.must_be_positive))
         return;
     if (pivot_failed(mine.value, 1 / mine.value, arguments.must_be_positive))
-        atomicMax(&arguments.tally->failed_from_end, static_cast<uint32_t>(arguments.n - index));
+        atomicMax(&arguments.tally->failed_from_end,
+                  static_cast<uint32_t>(arguments.eliminated - index));
 }

@@ -31,7 +31,7 @@ SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads)
     pass->kernels = "cuda";
     pass->lanes = WARP;
     pass->rules.bundle_workers = threads / WARP;
-    pass->rules.workers = blocks * threads / WARP;
+    pass->rules.workers = blocks_for_each(pass->on->members, blocks, blocks) * threads / WARP;
     pass->rules.sync_cost = 1000;
     pass->rules.path_budget = pass->on->tuning->path_budget;
     pass->rules.context = pass->on->tuning;
@@ -50,7 +50,9 @@ static SDSStatus lay_out_factor(CudaFactorization *self)
                             "a front has %d rows, and the CUDA back end takes at most %d", rows,
                             MAX_FRONT_ROWS);
         self->factor_start[front] = pass->factor_values;
-        pass->factor_values += front_size(front_pivots(pass->tree, front), rows);
+        pass->factor_values += is_schur_front(pass->tree, front)
+                                   ? packed_size(NULL, rows)
+                                   : front_size(front_pivots(pass->tree, front), rows);
     }
     return SDS_OK;
 }
@@ -93,12 +95,14 @@ SDSStatus sds_cuda_plan_factorization(Pass *pass)
                     .cost = front_cost,
                     .update_size = packed_size};
     int32_t occupancy = 0;
-    SDS_TRY(sds_cuda_factor_occupancy(on->value_type, pass->rules.block_rows, &occupancy));
-    const int32_t resident = resident_grid(on, useful_blocks(on, occupancy));
+    SDS_TRY(
+        sds_cuda_factor_occupancy(on->value_type, pass->rules.block_rows, on->members, &occupancy));
+    const int32_t resident = ((CudaFactorization *)pass)->resident =
+        resident_grid(on, useful_blocks(on, occupancy));
     SDS_TRY(lay_out_factor((CudaFactorization *)pass));
     SDS_TRY(sds_wide_choose(pass));
     SDS_TRY(sds_cuda_plan_pass(pass, resident, threads));
     pass->workers = needed_grid(resident, pass->plan.task_count) * threads / WARP;
-    pass->scratch_values = pass->plan.arena_size;
+    pass->scratch_values = pass->plan.arena_size * on->members;
     return upload_tables((CudaFactorization *)pass);
 }

@@ -9,11 +9,12 @@ typedef struct {
     Pass pass;
     FactorTables tables;
     int64_t *factor_start; /* on the host: each front's offset in L */
+    int32_t resident;      /* blocks, which the members of a launch divide among them */
 } CudaFactorization;
 
 SDSStatus sds_cuda_plan_factorization(Pass *pass);
 
-/* Completes the rules, and builds the plan for so many blocks. */
+/* Completes the rules, and builds the plan for a member's share of so many blocks. */
 SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads);
 
 /* As many blocks as the device holds at once. */

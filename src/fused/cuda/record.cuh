@@ -29,7 +29,8 @@ DEVICE void write_record(const Factorizer<real> &self)
     PivotTally &tally = *arguments.tally;
     __syncthreads();
     const bool stalled = tally.stalled != 0;
-    const int n = arguments.n, good = stalled ? 0 : n - static_cast<int>(tally.failed_from_end);
+    const int n = arguments.eliminated,
+              good = stalled ? 0 : n - static_cast<int>(tally.failed_from_end);
     if (good < n)
         recount(self, good);
     __syncthreads();

@@ -67,7 +67,8 @@ typedef TABLE_ROW
 }
 TilePiece;
 
-/* A tile or, where `rows` is 0, the bundle of chains [first, end). */
+/* A tile or, where `rows` is 0, the bundle of chains [first, end). The Schur rows' front has no
+ * pivots here, and its update goes to the factor. */
 typedef TABLE_ROW
 {
     int64_t factor, update;

@@ -103,7 +103,8 @@ DEVICE void store_update(const Factorizer<real> &self, const FactorTask &task,
 {
     const int border = task.rows - task.pivots, first_row = task.row * TILE - task.pivots;
     const int first_column = task.column * TILE + warp_strip<TILE>() * PANEL - task.pivots;
-    real *corner = self.arena() + task.update + packed_index(border, first_row, first_column);
+    real *corner = (task.pivots > 0 ? self.arena() : self.factor()) + task.update +
+                   packed_index(border, first_row, first_column);
     const int stride = border - first_column - 1;
     for_each_value(tile, [&](real &value, int i, int j) {
         if (first_column + j >= 0 && first_column + j <= first_row + i && first_row + i < border)

@@ -91,11 +91,12 @@ static FactorTask describe_task(const Builder *builder, int32_t index)
         return (FactorTask){.first = task.first_chain, .end = task.end_chain};
     const PlannedFront *planned = &inputs->plan->fronts[task.front];
     const int32_t tile = tile_index(builder, task.front, task.row, task.column);
+    const bool is_schur = is_schur_front(inputs->tree, task.front);
     return (FactorTask){
         .factor = inputs->factor_start[task.front],
-        .update = planned->update,
+        .update = is_schur ? inputs->factor_start[task.front] : planned->update,
         .first_pivot = inputs->tree->first_pivot[task.front],
-        .pivots = front_pivots(inputs->tree, task.front),
+        .pivots = is_schur ? 0 : front_pivots(inputs->tree, task.front),
         .rows = front_rows(inputs->tree, task.front),
         .row = task.row,
         .column = task.column,

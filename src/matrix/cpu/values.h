@@ -22,10 +22,14 @@ static double sum_range(const void *arguments, RowRange range)
     return 0;
 }
 
-static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates, void *values)
+static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates, void *values,
+                                int32_t members)
 {
-    const Summation job = {*duplicates, values};
-    sds_run_ranges(on, duplicates->count, duplicates->start[duplicates->count], sum_range, &job);
+    for (int32_t member = 0; member < members; member++) {
+        const Summation job = {*duplicates, column_of(on, values, duplicates->value_count, member)};
+        sds_run_ranges(on, duplicates->count, duplicates->start[duplicates->count], sum_range,
+                       &job);
+    }
     return SDS_OK;
 }
 

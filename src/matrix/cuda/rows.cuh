@@ -2,6 +2,7 @@
 #pragma once
 
 #include "matrix/operations.h"
+#include "runtime/cuda/members.cuh"
 #include "runtime/cuda/schedule.cuh"
 
 constexpr int BLOCK_THREADS = 256, BLOCK_WARPS = BLOCK_THREADS / WARP;
@@ -16,12 +17,12 @@ inline int blocks_for(int64_t count, int64_t most)
     return static_cast<int>(blocks < 1 ? 1 : blocks < most ? blocks : most);
 }
 
-/* The same, up to what the device holds at once. */
-inline int grid_for(const Executor *on, int64_t count)
+/* The same, up to a member's share of what the device holds at once. */
+inline int grid_for(const Executor *on, int64_t count, int64_t members = 1)
 {
     const int resident =
         on->device->multiprocessors * (on->device->threads_per_multiprocessor / BLOCK_THREADS);
-    return blocks_for(count, resident < on->tuning->max_blocks ? resident : on->tuning->max_blocks);
+    return blocks_for(count, blocks_for_each(members, resident, on->tuning->max_blocks));
 }
 
 /* The threads that give each row its lanes. */
@@ -33,10 +34,19 @@ inline int64_t row_threads(const Executor *on, const Rows &rows)
 /* `action` names the work, should the launch fail. */
 template <typename Job>
 SDSStatus launch_threads(const Executor *on, int64_t count, void (*kernel)(Job), const Job &job,
-                         const char *action)
+                         const char *action, int64_t members = 1)
 {
-    return sds_device_check(launch(kernel, grid_for(on, count), BLOCK_THREADS, 0, on->stream, job),
-                            action);
+    return sds_device_check(
+        launch(kernel, grid_for(on, count, members), BLOCK_THREADS, 0, on->stream, job, members),
+        action);
+}
+
+template <typename Real>
+DEVICE void view_member(MatrixView &a)
+{
+    to_member<Real>(a.values, a.rows.value_count);
+    a.shifts = reinterpret_cast<const Perturbation *>(reinterpret_cast<const char *>(a.shifts) +
+                                                      blockIdx.y * a.shifts_step);
 }
 
 DEVICE int64_t grid_thread()

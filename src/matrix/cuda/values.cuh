@@ -15,6 +15,7 @@ template <typename Real>
 __global__ void sum_duplicates_kernel(Summation<Real> job)
 {
     const int32_t *start = job.duplicates.start, *source = job.duplicates.source;
+    to_member<Real>(job.values, job.duplicates.value_count);
     for (int64_t d = grid_thread(); d < job.duplicates.count; d += grid_threads()) {
         double sum = 0;
         for (int32_t k = start[d]; k < start[d + 1]; k++)
@@ -24,11 +25,12 @@ __global__ void sum_duplicates_kernel(Summation<Real> job)
 }
 
 template <typename Real>
-static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates, void *values)
+static SDSStatus sum_duplicates(const Executor *on, const Duplicates *duplicates, void *values,
+                                int32_t members)
 {
     const Summation<Real> job = {*duplicates, static_cast<Real *>(values)};
     return launch_threads(on, duplicates->count, sum_duplicates_kernel<Real>, job,
-                          "sum the duplicate entries");
+                          "sum the duplicate entries", members);
 }
 
 /* Equilibration is one launch of up to RUIZ_SWEEPS + 1 passes, the last of which scales the values.
@@ -152,6 +154,16 @@ DEVICE void equilibrate_alone(Equilibration job)
 template <typename Real>
 __global__ void equilibrate_kernel(Equilibration job)
 {
+    if (!is_wanted(job.a.members))
+        return;
+    Scaling &scaling = job.scaling;
+    view_member<Real>(job.a);
+    to_member<Real>(scaling.scale, job.n);
+    to_member<Real>(scaling.values, job.a.rows.value_count);
+    to_member<int16_t>(scaling.powers[0], job.n);
+    to_member<int16_t>(scaling.powers[1], job.n);
+    to_member<uint8_t>(scaling.settled, job.n);
+    to_member(scaling.schedule);
     uint32_t &slot = shared_memory<uint32_t>();
     const Worker worker = join_schedule(job.scaling.schedule);
     /* Each block draws one ticket past the last pass, and there are no more blocks than slices. So
@@ -168,9 +180,8 @@ __global__ void equilibrate_kernel(Equilibration job)
 
 static void reserve_scaling(const Executor *on, const Rows *, Pool *pool, Scaling *scaling)
 {
-    scaling->powers[1] = POOL_ARRAY(pool, int16_t, on->n);
-    scaling->schedule =
-        sds_schedule_create(pool, RUIZ_SWEEPS * COUNTERS_PER_SWEEP, on->tuning, on->stream);
+    scaling->powers[1] = POOL_ARRAY(pool, int16_t, int64_t{on->n} * on->members);
+    scaling->schedule = sds_schedule_create(on, pool, RUIZ_SWEEPS * COUNTERS_PER_SWEEP);
 }
 
 template <typename Real>
@@ -178,8 +189,9 @@ static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scal
 {
     const Equilibration job = {
         *a, *scaling, on->n,
-        grid_for(on, lesser(row_threads(on, a->rows), int64_t{MOST_SLICES} * BLOCK_THREADS))};
+        grid_for(on, lesser(row_threads(on, a->rows), int64_t{MOST_SLICES} * BLOCK_THREADS),
+                 a->members.count)};
     return sds_device_check(launch(equilibrate_kernel<Real>, job.slices, BLOCK_THREADS,
-                                   sizeof(uint32_t), on->stream, job),
+                                   sizeof(uint32_t), on->stream, job, a->members.count),
                             "scale the matrix");
 }

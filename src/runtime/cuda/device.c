@@ -68,6 +68,13 @@ static SDSStatus device_clear(void *memory, size_t bytes, void *stream)
     return sds_device_check(cudaMemsetAsync(memory, 0, bytes, stream), "clear memory");
 }
 
+static SDSStatus device_fill_with_nan(void *memory, size_t bytes, void *stream)
+{
+    if (bytes == 0)
+        return SDS_OK;
+    return sds_device_check(cudaMemsetAsync(memory, UINT8_MAX, bytes, stream), "fill memory");
+}
+
 const Space sds_device_space = {
     .allocate = device_allocate,
     .release = device_release,
@@ -75,6 +82,7 @@ const Space sds_device_space = {
     .download = device_download,
     .copy = device_copy,
     .clear = device_clear,
+    .fill_with_nan = device_fill_with_nan,
     .wait = device_wait,
 };
 

@@ -120,15 +120,16 @@ __device__ inline void multiply_16x8x4(double (&c)[4], const double (&a)[2], dou
 #define SDS_HAS_FP64_MMA 0
 #endif
 
-/* Enqueues a kernel whose one argument is a struct. Before CUDA 12.6, no overload of
- * cudaLaunchKernel takes a pointer to a function. */
+/* Enqueues a kernel whose one argument is a struct, on a row of `blocks` for each member. Before
+ * CUDA 12.6, no overload of cudaLaunchKernel takes a pointer to a function. */
 template <typename Arguments>
 inline cudaError_t launch(void (*kernel)(Arguments), int blocks, int threads, size_t shared_bytes,
-                          void *stream, Arguments arguments)
+                          void *stream, Arguments arguments, int64_t members = 1)
 {
     void *pointers[] = {&arguments};
-    return cudaLaunchKernel(reinterpret_cast<const void *>(kernel), dim3(blocks), dim3(threads),
-                            pointers, shared_bytes, static_cast<cudaStream_t>(stream));
+    return cudaLaunchKernel(reinterpret_cast<const void *>(kernel),
+                            dim3(blocks, static_cast<unsigned>(members)), dim3(threads), pointers,
+                            shared_bytes, static_cast<cudaStream_t>(stream));
 }
 
 /* Loads a kernel on the current device, without running it. */

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "runtime/cuda/trace_state.h"
-#include "runtime/memory.h"
+#include "runtime/executor.h"
 
-typedef struct {
+/* Each member of a batch has a header, in a sector of its own, and its own counters. */
+typedef struct __attribute__((aligned(32))) {
     uint32_t ticket;   /* the next one to hand out */
     uint32_t departed; /* blocks that have left */
     uint32_t epoch;    /* launches so far */
@@ -19,15 +20,15 @@ typedef struct {
 } Schedule;
 
 /* A fresh schedule in a pool of device memory; check the pool's status. */
-static inline Schedule sds_schedule_create(Pool *pool, int32_t counter_count,
-                                           const SDSTuning *tuning, void *stream)
+static inline Schedule sds_schedule_create(const Executor *on, Pool *pool, int32_t counter_count)
 {
     Schedule schedule = {0};
-    schedule.header = (ScheduleHeader *)sds_pool_zeros(pool, 1, sizeof(ScheduleHeader), stream);
-    schedule.counters =
-        (uint32_t *)sds_pool_zeros(pool, 2 * (int64_t)counter_count, sizeof(uint32_t), stream);
+    schedule.header =
+        (ScheduleHeader *)sds_pool_zeros(pool, on->members, sizeof(ScheduleHeader), on->stream);
+    schedule.counters = (uint32_t *)sds_pool_zeros(pool, 2 * (int64_t)counter_count * on->members,
+                                                   sizeof(uint32_t), on->stream);
     schedule.counter_count = (uint32_t)counter_count;
-    schedule.spin_cap = (uint32_t)tuning->spin_cap;
-    schedule.pause_ns = (uint32_t)tuning->poll_pause_ns;
+    schedule.spin_cap = (uint32_t)on->tuning->spin_cap;
+    schedule.pause_ns = (uint32_t)on->tuning->poll_pause_ns;
     return schedule;
 }

@@ -11,7 +11,7 @@ typedef struct {
     const CpuPass *cpu;
     const Front *fronts;
     Vector *factor;
-    const real *pivots;
+    const real *pivots; /* NULL to leave D out */
     real *unknowns;
     Vector *block;
     Updates updates;
@@ -30,7 +30,9 @@ INLINE Vector *sweep_update(const Sweeper *sweeper, int32_t f)
 INLINE Rows take_rows(const Sweeper *sweeper, const Front *front, Range range)
 {
     const Rows rows = {.front = front,
-                       .pivots = sweeper->pivots + front->first_pivot,
+                       .pivots = sweeper->pivots && range.end == front->rows
+                                     ? sweeper->pivots + front->first_pivot
+                                     : NULL,
                        .unknowns = sweeper->unknowns + (int64_t)front->first_pivot * ROW_VALUES,
                        .slivers = slivers_of(range),
                        .block = sweeper->block,
@@ -103,6 +105,15 @@ static inline int32_t progress_of(const Sweeper *sweeper, int32_t f, int64_t blo
     return sweeper->updates.planned[f].progress + (int32_t)block;
 }
 
+/* Schur rows only collect their children's updates. */
+static inline void collect_rows(const Rows *rows, Range range)
+{
+    for (int64_t row = range.begin; row < range.end; row++)
+        for (int c = 0; c < ROW_VALUES; c++)
+            rows->unknowns[row * ROW_VALUES + c] +=
+                ((const real *)rows->block)[(row - range.begin) * ROW_VALUES + c];
+}
+
 INLINE void forward_block(const Sweeper *sweeper, int32_t f, int64_t block)
 {
     const Front *fronts = sweeper->fronts, *front = &fronts[f];
@@ -111,6 +122,10 @@ INLINE void forward_block(const Sweeper *sweeper, int32_t f, int64_t block)
     for (int32_t c = 0; c < front->child_count; c++)
         add_child(sweeper, &rows, front->children[c],
                   segments_within(&fronts[front->children[c]], rows.slivers));
+    if (is_schur_front(sweeper->cpu->pass.tree, f)) {
+        collect_rows(&rows, block_of(front, block, edge));
+        return;
+    }
     for (int64_t k = 0; k <= block && k * edge < front->pivots; k++) {
         if (k < block)
             await_counter(sweeper->worker, progress_of(sweeper, f, k), 1);

@@ -1,24 +1,20 @@
 /* The solve's kernel, as the rest of the library sees it. */
 #pragma once
 
+#include "factor/parts.h"
 #include "fused/cpu/kernel.h"
 
 typedef struct {
     SolveJob job; /* of at most the pass's `columns` */
     const CpuPass *cpu;
     void *factor;
+    const void *pivots; /* NULL to leave D out */
     void *unknowns;     /* n rows, in elimination order */
     void *arena;        /* as many rows as the plan has values */
     void *stacks;       /* the same, for each worker */
     void *blocks;       /* for each worker, the rows that it has in hand */
     int64_t block_rows; /* in each of those */
 } SolveArguments;
-
-/* Otherwise only the last stage runs, and it writes NaN. */
-static inline bool can_solve(const SolveJob *job)
-{
-    return job->record->outcome.info == 0 && !job->record->solve_stalled;
-}
 
 /* The right-hand sides of a run lie side by side, in rows of one of three lengths. */
 enum { SHORT_ROW = 4, LONG_ROW = 8 };

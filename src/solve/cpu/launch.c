@@ -61,27 +61,66 @@ static CpuKernel *kernel_for(const Executor *on, int64_t columns)
                        on);
 }
 
-SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
+static void run_stage(const FusedFactor *fused, const SolveArguments *arguments, Stage stage)
 {
-    const FusedFactor *fused = (const FusedFactor *)factor;
     State *state = fused->work->states[PASS_SWEEPS];
-    const Executor *on = factor->on;
-    if (fused->is_packed) {
+    const SolveJob *job = &arguments->job;
+    if ((stage == STAGE_WRITE_X || can_solve(job)) &&
+        !sds_cpu_run(&state->schedule, stage, trace_of_sweeps(fused->work),
+                     kernel_for(fused->factor.on, job->count), arguments))
+        job->record->solve_stalled = 1;
+}
+
+/* A row's spare values repeat its last column. */
+static void run_step(const FusedFactor *fused, const SolveArguments *arguments, PartStep step)
+{
+    const SolveJob *job = &arguments->job;
+    const int32_t values = row_values_for(job->count);
+    for (int32_t c = 0; c < (step == STEP_READ ? values : job->count); c++)
+        sds_step_on_host(&fused->factor, job, step, lesser(c, job->count - 1),
+                         column_of(fused->factor.on, arguments->unknowns, 1, c), values);
+}
+
+static void solve_in_parts(const FusedFactor *fused, const SolveArguments *arguments)
+{
+    run_step(fused, arguments, STEP_READ);
+    if (takes_part(&arguments->job, SDS_PHASE_FORWARD))
+        run_stage(fused, arguments, STAGE_FORWARD);
+    run_step(fused, arguments, STEP_WEIGH);
+    if (takes_part(&arguments->job, SDS_PHASE_BACKWARD))
+        run_stage(fused, arguments, STAGE_BACKWARD);
+    run_step(fused, arguments, STEP_WRITE);
+}
+
+static void solve_member(const FusedFactor *fused, const SolveJob *job)
+{
+    const State *state = fused->work->states[PASS_SWEEPS];
+    const Executor *on = fused->factor.on;
+    const bool is_whole = job->parts == 0 && fused->factor.eliminated == on->n;
+    if (is_whole && fused->is_packed) {
         VARIANT_FOR(packed_kernels, on)->solve(fused, job);
-        return SDS_OK;
+        return;
     }
     SolveArguments arguments = state->arguments;
     const int32_t columns = arguments.cpu->pass.columns;
     arguments.factor = fused->lower;
+    arguments.pivots = is_whole ? job->pivots : NULL;
     arguments.unknowns = fused->work->scratch;
     for (int64_t first = 0; first < job->count; first += columns) {
         arguments.job = some_columns(on, job, first, columns);
-        CpuKernel *kernel = kernel_for(on, arguments.job.count);
-        for (Stage stage = STAGE_READ_B; stage <= STAGE_WRITE_X; stage++)
-            if ((stage == STAGE_WRITE_X || can_solve(job)) &&
-                !sds_cpu_run(&state->schedule, stage, trace_of_sweeps(fused->work), kernel,
-                             &arguments))
-                job->record->solve_stalled = 1;
+        for (Stage stage = STAGE_READ_B; is_whole && stage <= STAGE_WRITE_X; stage++)
+            run_stage(fused, &arguments, stage);
+        if (!is_whole)
+            solve_in_parts(fused, &arguments);
+    }
+}
+
+SDSStatus sds_cpu_solve(const Factor *factor, const SolveJob *job)
+{
+    for (int64_t member = 0; member < job->members.count; member++) {
+        const SolveJob own = solve_of_member(factor->on, job, member);
+        if (is_selected(job->members, member))
+            solve_member((const FusedFactor *)factor + member, &own);
     }
     return SDS_OK;
 }

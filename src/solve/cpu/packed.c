@@ -1,7 +1,7 @@
 #include "solve/cpu/packed.h"
 
 #include "analysis/arrays.h"
-#include "fused/cpu/plan.h"
+#include "fused/cpu/entries.h"
 
 /* Longer columns sort as equals. */
 enum { LONGEST_SORTED = 63 };
@@ -16,13 +16,6 @@ typedef struct {
     int32_t *group; /* of each column */
 } Columns;
 
-static int32_t row_of(const FrontTree *tree, int32_t front, int32_t position)
-{
-    const int32_t pivots = front_pivots(tree, front);
-    return position < pivots ? tree->first_pivot[front] + position
-                             : tree->border[tree->border_start[front] + position - pivots];
-}
-
 /* A column has the rows of the matrix's, and those of its children. */
 static void find_column(const Columns *c, int32_t f, int32_t k)
 {
@@ -30,21 +23,17 @@ static void find_column(const Columns *c, int32_t f, int32_t k)
     const Front *front = &c->cpu->tables.fronts[f];
     const int32_t column = front->first_pivot + k, lanes = c->cpu->pass.lanes;
     for (int32_t e = tree->entry_start[column]; e < tree->entry_start[column + 1]; e++)
-        c->mark[row_of(tree, f, tree->entry_row[e])] = column;
+        c->mark[row_at(tree, f, tree->entry_row[e])] = column;
     for (int32_t child = c->first_child[column]; child != NO_INDEX; child = c->sibling[child]) {
         c->height[column] = (int32_t)greater(c->height[column], c->height[child] + 1);
         for (int32_t e = c->start[child]; e < c->start[child + 1]; e++)
             c->mark[c->row[e]] = column;
     }
 
-    const int64_t panel = panel_start(k), width = panel_width(front->pivots, panel);
-    const int64_t origin =
-        front->factor + panel_origin(front->rows, panel, width, front->is_small, lanes);
     int32_t end = c->start[column];
     for (int32_t position = k + 1; position < front->rows; position++) {
-        c->row[end] = row_of(tree, f, position);
-        c->place[end] = (int32_t)(origin * lanes +
-                                  place_in_panel(panel, width, position - panel, k - panel, lanes));
+        c->row[end] = row_at(tree, f, position);
+        c->place[end] = (int32_t)place_of_entry(false, front, position, k, lanes);
         end += c->mark[c->row[end]] == column;
     }
     c->start[column + 1] = end;
@@ -172,9 +161,9 @@ static SDSStatus build(const CpuPass *cpu, Pool *scratch, Pool *pool, PackedFact
                              .start = POOL_ARRAY(pool, int32_t, n + 1),
                              .row = POOL_ARRAY(pool, int32_t, entries),
                              .place = POOL_ARRAY(pool, int32_t, entries),
-                             .lower = sds_pool_array(pool, entries, real_bytes(on->value_type)),
-                             .scale = new_vector(on, pool),
-                             .inverse_pivots = new_vector(on, pool)};
+                             .lower = new_for_members(on, pool, entries),
+                             .scale = new_for_members(on, pool, n),
+                             .inverse_pivots = new_for_members(on, pool, n)};
     SDS_TRY(pool->status);
     order_columns(&c, counts, packed);
     const int32_t unknowns = copy_columns(&c, packed, stands_for);
@@ -189,15 +178,23 @@ SDSStatus sds_cpu_add_packed(Factor *factor)
     const Pass *pass = fused->work->passes[PASS_FACTORIZATION];
     const FrontTree *tree = pass->tree;
     if (tree->exact_nnz >= (int64_t)pass->on->tuning->cpu_packed_front_entries * tree->count ||
-        pass->factor_values > INT32_MAX / 2)
+        pass->factor_values > INT32_MAX / 2 || tree->schur_rows > 0)
         return SDS_OK;
     const Pool before = factor->pool;
     Pool scratch = {0};
-    PackedFactor *packed = POOL_ARRAY(&factor->pool, PackedFactor, 1);
+    PackedFactor *packed = POOL_ARRAY(&factor->pool, PackedFactor, factor->on->members);
     if (packed)
         factor->pool.status = build((const CpuPass *)pass, &scratch, &factor->pool, packed);
     sds_pool_free(&scratch);
     SDS_TRY(sds_pool_settle(&factor->pool, before, NULL));
-    fused->packed = packed;
+    const Executor *on = factor->on;
+    for (int32_t member = 0; packed && member < on->members; member++) {
+        PackedFactor own = *packed;
+        own.lower = column_of(on, own.lower, tree->exact_nnz - on->n, member);
+        own.scale = column_of(on, own.scale, on->n, member);
+        own.inverse_pivots = column_of(on, own.inverse_pivots, on->n, member);
+        packed[member] = own;
+        fused[member].packed = &packed[member];
+    }
     return SDS_OK;
 }

@@ -43,7 +43,8 @@ static void choose_rows(const WearJob *job, SliceWindow window, Tally *tally)
         for (int lane = 0; lane < (slice->is_long ? 1 : WIDTH); lane++) {
             const int32_t row = window.column[lane];
             const double diagonal = window.value[lane] + (is_shifted ? row_shift(&job->a, row) : 0);
-            counts[choose_row(&shifts, row, diagonal, scale[row])] = 1;
+            counts[choose_row(&shifts, row, is_tested(job, row) ? diagonal : INFINITY,
+                              scale[row])] = 1;
         }
         window.column += (int64_t)slice->steps * WIDTH;
         window.value += (int64_t)slice->steps * WIDTH;
@@ -57,7 +58,8 @@ static double draw_range(const void *arguments, RowRange range)
     const WearJob job = *(const WearJob *)arguments;
     Tally tally = {0};
     for (int32_t row = range.first; row < range.end; row++)
-        ((real *)job.v)[row] = (real)random_entry(row) * ((const real *)job.scale)[row];
+        ((real *)job.v)[row] =
+            !is_tested(&job, row) ? 0 : (real)random_entry(row) * ((const real *)job.scale)[row];
     for (int32_t w = range.first / WINDOW; job.shifts.code && w < window_count(range.end); w++)
         choose_rows(&job, job.a.rows.windows[w], &tally);
     return hand_in(&job.scratch, range, &tally);

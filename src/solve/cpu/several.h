@@ -107,9 +107,9 @@ INLINE void subtract_transposed(const int width, int64_t first, const int count,
         Row *x = (Row *)rows->unknowns + start + first + k;
         UNROLLED
         for (int p = 0; p < PARTS; p++)
-            x->parts[p] = (has_last_rows(rows) ? x->parts[p] / rows->pivots[start + first + k]
-                                               : x->parts[p]) -
-                          sum[k][0].parts[p];
+            x->parts[p] =
+                (rows->pivots ? x->parts[p] / rows->pivots[start + first + k] : x->parts[p]) -
+                sum[k][0].parts[p];
     }
 }
 

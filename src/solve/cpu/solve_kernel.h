@@ -12,7 +12,7 @@ static Sweeper start_sweeper(const SolveArguments *arguments, Worker *worker)
         .cpu = arguments->cpu,
         .fronts = arguments->cpu->tables.fronts,
         .factor = arguments->factor,
-        .pivots = arguments->job.pivots,
+        .pivots = arguments->pivots,
         .unknowns = arguments->unknowns,
         .block = (Vector *)((real *)arguments->blocks + share * arguments->block_rows),
         .updates = {pass->plan.fronts,
@@ -38,28 +38,14 @@ INLINE void forward_task(const Sweeper *self, const Task *task)
     forward_block(self, task->front, task->row);
 }
 
-/* Going backward, a front's `arrivals` tells its children in other tasks that it is solved. */
-static void signal_children(const Sweeper *self, int32_t front)
-{
-    if (self->cpu->pass.plan.fronts[front].arrivals != NO_COUNTER)
-        signal_counter(self->worker, self->cpu->pass.plan.fronts[front].arrivals);
-}
-
-static void await_parent(const Sweeper *self, int32_t front)
-{
-    const int32_t parent = self->cpu->pass.tree->parent[front];
-    if (parent != NO_FRONT)
-        await_counter(self->worker, self->cpu->pass.plan.fronts[parent].arrivals, 1);
-}
-
 INLINE void backward_chain(const Sweeper *self, int32_t chain)
 {
     const Plan *plan = &self->cpu->pass.plan;
     const int32_t *fronts = plan->chain_fronts, first = plan->chain_start[chain];
-    await_parent(self, last_front_of(plan, chain));
+    await_parent(self->worker, last_front_of(plan, chain));
     for (int32_t i = plan->chain_start[chain + 1] - 1; i >= first; i--) {
         backward_front(self, fronts[i]);
-        signal_children(self, fronts[i]);
+        signal_children(self->worker, fronts[i]);
     }
 }
 
@@ -68,10 +54,11 @@ INLINE void backward_task(const Sweeper *self, const Task *task)
     if (task->row * self->cpu->pass.rules.block_rows >=
         front_pivots(self->cpu->pass.tree, task->front))
         return;
-    await_parent(self, task->front);
-    backward_block(self, task->front, task->row);
+    await_parent(self->worker, task->front);
+    if (!is_schur_front(self->cpu->pass.tree, task->front))
+        backward_block(self, task->front, task->row);
     if (task->row == 0)
-        signal_children(self, task->front);
+        signal_children(self->worker, task->front);
 }
 
 INLINE void sweep(const SolveArguments *arguments, Worker *worker)

@@ -10,7 +10,7 @@
 /* What a task works on: some rows of a front. */
 typedef struct {
     const Front *front;
-    const real *pivots;
+    const real *pivots; /* NULL but for the last rows, which come first going backward */
     real *unknowns;
     Range slivers;
     Vector *block;
@@ -27,12 +27,6 @@ INLINE Range slivers_below(const Rows *rows, int64_t start, int64_t width)
 {
     return (Range){greater(rows->slivers.begin, sliver_of(start + width, LANES)),
                    rows->slivers.end};
-}
-
-/* Going backward these come first, so the division by D goes with them. */
-INLINE bool has_last_rows(const Rows *rows)
-{
-    return rows->slivers.end * LANES >= rows->front->rows;
 }
 
 /* Solves for the panel's unknowns if its pivots are in hand, and subtracts their columns from the
@@ -80,7 +74,7 @@ INLINE void backward_one(const int width, const Rows *rows, Vector *panel, int64
     UNROLLED
     for (int k = 0; k < width; k++)
         x[k] = rows->unknowns[start + k];
-    if (has_last_rows(rows)) {
+    if (rows->pivots) {
         UNROLLED
         for (int k = 0; k < width; k++)
             COUNTED(x[k] /= rows->pivots[start + k]);

@@ -37,6 +37,36 @@ DEVICE void fetch_block(const Sweeper<Row> &self, const SolveTask &task, int blo
     __syncthreads();
 }
 
+/* Ends a block's forward task. Two warps signal, so that neither release waits for the other. */
+template <typename Row>
+DEVICE void signal_forward(const Sweeper<Row> &self, const SolveTask &task, bool has_pivots)
+{
+    __syncthreads();
+    if (has_pivots && thread_index() == 0)
+        signal(self.worker, task.progress + task.block);
+    if (task.parent.signal != NO_COUNTER && thread_index() == block_rows() - 1)
+        signal(self.worker, task.parent.signal);
+}
+
+/* Schur rows only collect their children's updates. Either way the task signals as if it had solved
+ * for them. */
+template <typename Row>
+DEVICE void collect_block(const Sweeper<Row> &self, const SolveTask &task, bool forward)
+{
+    const SolveFront &front = task.front;
+    if (forward) {
+        const int strip = task.block * warp_count() + warp_index(),
+                  row = strip * WARP + lane_index();
+        Row mine = load_b(self, front, strip);
+        if (front.arrivals != NO_COUNTER)
+            block_await(self.worker, front.arrivals, front.expected);
+        add_children(self, front, strip, load_pieces(self, front, front.first_piece), mine);
+        if (row < front.pivots)
+            self.unknowns[front.first_pivot + row] = mine;
+    }
+    signal_forward(self, task, true);
+}
+
 /* Each warp has a strip of the block's rows, and subtracts every panel down to its own. */
 template <typename Row>
 DEVICE void forward_block(const Sweeper<Row> &self, const SolveTask &task)
@@ -74,13 +104,8 @@ DEVICE void forward_block(const Sweeper<Row> &self, const SolveTask &task)
             holder = 0, block++;
     }
 
-    /* Two warps signal, so that neither release waits for the other. */
     store_update(self, front, strip, mine);
-    __syncthreads();
-    if (first_strip < panels && thread_index() == 0)
-        signal(self.worker, task.progress + task.block);
-    if (task.parent.signal != NO_COUNTER && thread_index() == block_rows() - 1)
-        signal(self.worker, task.parent.signal);
+    signal_forward(self, task, first_strip < panels);
 }
 
 /* Going backward each of the block's panels has a warp. Spare warps form further teams, which take

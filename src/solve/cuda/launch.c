@@ -12,8 +12,8 @@ typedef struct {
 static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *state)
 {
     (void)host;
-    ((State *)state)->schedule = sds_schedule_create(pool, SOLVE_COPIES * pass->plan.counter_count,
-                                                     pass->on->tuning, pass->on->stream);
+    ((State *)state)->schedule =
+        sds_schedule_create(pass->on, pool, plan_copies(pass->columns) * pass->plan.counter_count);
     return pool->status;
 }
 
@@ -59,6 +59,27 @@ const PassMethods sds_cuda_sweeps = {.pass_bytes = sizeof(CudaSweeps),
                                      .begin_trace = sds_cuda_begin_trace,
                                      .read_trace = read_trace};
 
+static SDSStatus launch_columns(const CudaSweeps *sweeps, SolveArguments *arguments)
+{
+    const Executor *on = sweeps->pass.on;
+    const SolveJob *job = &arguments->job;
+    const bool in_parts = goes_in_parts(arguments);
+    const SweepShare share =
+        sds_cuda_sweep_share(sweeps, job->members.count, in_parts || job->count > 1);
+    const int32_t threads = sweeps->pass.rules.block_rows;
+    arguments->workspace_size = share.values;
+    if (!in_parts)
+        return sds_cuda_solve_launch(on->value_type, share.blocks, threads, arguments);
+    for (PartStep step = STEP_READ; step <= STEP_WRITE; step++) {
+        arguments->step = step;
+        SDS_TRY(sds_cuda_step_launch(on, arguments));
+        if (step != STEP_WRITE &&
+            takes_part(job, step == STEP_READ ? SDS_PHASE_FORWARD : SDS_PHASE_BACKWARD))
+            SDS_TRY(sds_cuda_solve_launch(on->value_type, share.blocks, threads, arguments));
+    }
+    return SDS_OK;
+}
+
 static SDSStatus launch(const void *factor, const void *key, void *stream)
 {
     const FusedFactor *fused = factor;
@@ -69,7 +90,9 @@ static SDSStatus launch(const void *factor, const void *key, void *stream)
     SolveArguments arguments = {.tables = sweeps->tables,
                                 .schedule = state->schedule,
                                 .n = pass->on->n,
+                                .eliminated = fused->factor.eliminated,
                                 .factor = fused->lower,
+                                .factor_size = pass->factorization->factor_values,
                                 .workspace = fused->work->scratch,
                                 .stack_size = pass->plan.stack_size,
                                 .arena_size = pass->plan.arena_size,
@@ -78,8 +101,7 @@ static SDSStatus launch(const void *factor, const void *key, void *stream)
     for (int64_t first = 0; first < job->count; first += pass->columns) {
         arguments.job = some_columns(pass->on, job, first, pass->columns);
         arguments.job.stream = stream;
-        SDS_TRY(sds_cuda_solve_launch(pass->on->value_type, sweeps->blocks[arguments.job.count > 1],
-                                      pass->rules.block_rows, &arguments));
+        SDS_TRY(launch_columns(sweeps, &arguments));
     }
     return SDS_OK;
 }

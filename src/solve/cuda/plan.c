@@ -25,20 +25,32 @@ static int64_t vector_size(const PlanRules *rules, int32_t border)
     return border;
 }
 
+SweepShare sds_cuda_sweep_share(const CudaSweeps *sweeps, int64_t members, bool several)
+{
+    const Pass *pass = &sweeps->pass;
+    const Plan *plan = &pass->plan;
+    const int64_t copies = several ? pass->columns / TASK_COLUMNS : 1;
+    const int32_t resident = sweeps->resident[several];
+    const int32_t blocks = blocks_for_each(
+        members, resident, needed_grid(resident, 2 * copies * sweeps->tables.task_count));
+    const int64_t warps = (int64_t)blocks * pass->rules.bundle_workers;
+    const int64_t rows = warps * plan->stack_size + copies * (pass->on->n + plan->arena_size);
+    return (SweepShare){blocks, rows * (several ? TASK_COLUMNS : 1)};
+}
+
+/* A launch is for one member or for all. A batch is busy enough with one copy of the plan. */
 static void size_launches(CudaSweeps *self)
 {
     Pass *pass = &self->pass;
-    const Plan *plan = &pass->plan;
-    pass->columns =
-        TASK_COLUMNS * plan_copies(columns_at_once(pass, SOLVE_CHUNK, NEGLIGIBLE_VALUES));
-    for (int32_t several = 0; several < 2; several++) {
-        const int64_t copies = several ? pass->columns / TASK_COLUMNS : 1;
-        self->blocks[several] = needed_grid(self->blocks[several], 2 * copies * plan->task_count);
-        const int64_t warps = (int64_t)self->blocks[several] * pass->rules.bundle_workers;
-        const int64_t rows = warps * plan->stack_size + copies * (pass->on->n + plan->arena_size);
-        pass->scratch_values = greater(pass->scratch_values, rows * (several ? TASK_COLUMNS : 1));
-    }
-    pass->workers = self->blocks[0] * pass->rules.bundle_workers;
+    const int32_t members = pass->on->members;
+    const int32_t most = members > 1 ? TASK_COLUMNS : SOLVE_CHUNK;
+    pass->columns = TASK_COLUMNS * plan_copies(columns_at_once(pass, most, NEGLIGIBLE_VALUES));
+    for (int32_t several = 0; several < 2; several++)
+        pass->scratch_values =
+            greater(pass->scratch_values,
+                    greater(sds_cuda_sweep_share(self, 1, several).values,
+                            sds_cuda_sweep_share(self, members, several).values * members));
+    pass->workers = sds_cuda_sweep_share(self, 1, false).blocks * pass->rules.bundle_workers;
 }
 
 SDSStatus sds_cuda_plan_sweeps(Pass *pass)
@@ -48,8 +60,9 @@ SDSStatus sds_cuda_plan_sweeps(Pass *pass)
     const Executor *on = pass->on;
     const int32_t threads = on->tuning->solve_workgroup;
     for (int32_t several = 0, occupancy = 0; several < 2; several++) {
-        SDS_TRY(sds_cuda_solve_occupancy(on->value_type, 1 + several, threads, &occupancy));
-        self->blocks[several] = resident_grid(on, occupancy);
+        SDS_TRY(sds_cuda_solve_occupancy(on->value_type, 1 + several, on->members, threads,
+                                         &occupancy));
+        self->resident[several] = resident_grid(on, occupancy);
     }
     pass->rules = (PlanRules){.block_rows = threads,
                               .parallelism = on->tuning->solve_subtree_parallelism,
@@ -57,13 +70,13 @@ SDSStatus sds_cuda_plan_sweeps(Pass *pass)
                               .is_whole = fits_warp,
                               .cost = front_cost,
                               .update_size = vector_size};
-    SDS_TRY(sds_cuda_plan_pass(pass, self->blocks[0], threads));
-    size_launches(self);
+    SDS_TRY(sds_cuda_plan_pass(pass, self->resident[0], threads));
 
     Pool scratch = {0};
     const TableInputs inputs = table_inputs(pass, factorization->factor_start, &scratch);
     self->tables.order = factorization->tables.order;
     const SDSStatus status = sds_cuda_solve_tables(&inputs, &self->tables);
     sds_pool_free(&scratch);
+    size_launches(self);
     return status;
 }

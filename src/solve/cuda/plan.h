@@ -7,8 +7,16 @@
 typedef struct {
     Pass pass;
     SolveTables tables;
-    int32_t blocks[2]; /* for one right-hand side, and for several */
+    int32_t resident[2]; /* blocks: for one right-hand side, and for several */
 } CudaSweeps;
+
+/* What each member of a launch gets. */
+typedef struct {
+    int32_t blocks;
+    int64_t values; /* of the workspace */
+} SweepShare;
+
+SweepShare sds_cuda_sweep_share(const CudaSweeps *sweeps, int64_t members, bool several);
 
 SDSStatus sds_cuda_plan_sweeps(Pass *pass);
 

@@ -56,13 +56,14 @@ DEVICE void scan_row(const WearJob &job, const Wear &wear, int64_t row, bool is_
         sums.of[SUM_X] += square(v / scale);
         return;
     }
-    store_at<Real>(job.v, row, random_entry(row) * scale);
+    store_at<Real>(job.v, row, is_tested(&job, row) ? random_entry(row) * scale : 0);
     if (!job.shifts.code)
         return;
     const auto own = static_cast<int32_t>(row);
     const ShiftJob shifts = shift_job(&job);
     const ShiftedRow shifted =
-        choose_row(&shifts, own, diagonal_of(&job.a, sizeof(Real), own), scale);
+        choose_row(&shifts, own,
+                   is_tested(&job, row) ? diagonal_of(&job.a, sizeof(Real), own) : INFINITY, scale);
     sums.of[SUM_SHIFTED] += shifted == SHIFTED;
     sums.of[SUM_SMALL] += shifted == SMALL_UNSHIFTED;
 }
@@ -166,6 +167,16 @@ DEVICE void scan_row(const SearchJob &job, const Search &s, int64_t row, bool is
 
 /* The two kinds of state, under the same names. */
 
+DEVICE Wear *state_of(const WearJob &job)
+{
+    return job.wear;
+}
+
+DEVICE Search *state_of(const SearchJob &job)
+{
+    return job.search;
+}
+
 DEVICE Due after_sweeps(const WearJob &)
 {
     return SCAN_WEAR;
@@ -184,6 +195,39 @@ DEVICE void advance(const WearJob &job, Wear &wear, const Sums &sums)
 DEVICE void advance(const SearchJob &job, Search &s, const Sums &sums)
 {
     advance_search(&job, &s, &sums);
+}
+
+/* These move on to a member's arrays, but for the scratch of the scans. */
+
+template <typename Real>
+DEVICE void to_member(WearJob &job, int64_t n)
+{
+    to_member<Wear>(job.wear);
+    to_member<Real>(job.v, n);
+    to_member<Real>(job.image, n * REFINED_COLUMNS);
+    to_member<Real>(job.scale, n);
+    to_member<int8_t>(job.shifts.diagonal_sign, n);
+    to_member<int8_t>(job.shifts.code, n);
+    to_member<Perturbation>(job.perturbation);
+}
+
+template <typename Real>
+DEVICE void to_member(SearchJob &job, int64_t n)
+{
+    SearchScratch &own = job.shared;
+    void **const vectors[] = {&own.row_size, &own.previous,       &own.trial,
+                              &own.changed,  &own.trial_residual, &own.trial_size};
+    for (void **vector : vectors)
+        to_member<Real>(*vector, n);
+    to_member_if_any<Real>(job.scale, n);
+    to_member<Search>(job.search, REFINED_COLUMNS);
+    to_member<Real>(job.x, job.x_step);
+    to_member<Real>(job.b, job.b_step);
+    to_member<Real>(job.residual, n * REFINED_COLUMNS);
+    job.direction = job.residual;
+    to_member_if_any<Real>(job.best, n * REFINED_COLUMNS);
+    to_member_if_any<Real>(job.weights, n * REFINED_COLUMNS);
+    to_member<double>(job.worst_error);
 }
 
 /* After a stall, the check has failed. */

@@ -13,13 +13,13 @@ enum { FINISHED_SLICES, ADVANCES, COUNTER_COUNT };
 template <typename Job, typename State>
 struct Scans {
     Job job;
-    State *state;
     State start; /* unless nothing is due in it */
     int32_t n, slices;
 };
 
-template <typename State>
+template <typename Job, typename State>
 struct ScanSpace {
+    Scans<Job, State> of_member;
     State state;
     Sums of_warps[BLOCK_WARPS];
     uint32_t slot;
@@ -51,14 +51,14 @@ DEVICE void await_state(const Scans<Job, State> &scans, const Worker &worker, ui
         state.due = DUE_NOTHING;
         return;
     }
-    state = scan == 0 && scans.start.due != DUE_NOTHING ? scans.start : *scans.state;
+    state = scan == 0 && scans.start.due != DUE_NOTHING ? scans.start : *state_of(scans.job);
     if (scan == 0 && state.due == DUE_SWEEPS)
         state.due = after_sweeps(scans.job);
 }
 
 template <typename Real, typename Job, typename State>
 DEVICE void run_slice(const Scans<Job, State> &scans, const Worker &worker, uint32_t ticket,
-                      ScanSpace<State> &space)
+                      ScanSpace<Job, State> &space)
 {
     const uint32_t slices = scans.slices, slice = ticket % slices;
     Sums *partials = scans.job.scratch.partials;
@@ -84,17 +84,37 @@ DEVICE void run_slice(const Scans<Job, State> &scans, const Worker &worker, uint
         sums = block_sums(threadIdx.x < slices ? partials[threadIdx.x] : Sums{}, space.of_warps);
     if (threadIdx.x == 0) {
         advance(scans.job, space.state, sums);
-        *scans.state = space.state;
+        *state_of(scans.job) = space.state;
         signal(worker, ADVANCES);
     }
 }
 
-/* The grid has no more blocks than a scan has tasks, so each block meets the end. */
+/* A member's arrays are too many for registers. All threads call this. */
 template <typename Real, typename Job, typename State>
-__global__ void __launch_bounds__(BLOCK_THREADS, 2) scans_kernel(const Scans<Job, State> scans)
+DEVICE const Scans<Job, State> &of_member(const Scans<Job, State> &first, Scans<Job, State> &own)
+{
+    if (threadIdx.x == 0) {
+        own = first;
+        view_member<Real>(own.job.a);
+        to_member<Sums>(own.job.scratch.partials, own.slices);
+        to_member(own.job.scratch.schedule);
+        to_member<uint32_t>(own.job.wanted);
+        to_member<FactorRecord>(own.job.record);
+        to_member<Real>(own.job, own.n);
+    }
+    __syncthreads();
+    return own;
+}
+
+/* The grid has no more blocks than a scan has tasks, so each block meets the end. */
+template <typename Real, typename Job, typename State, bool IS_BATCH>
+__global__ void __launch_bounds__(BLOCK_THREADS, 2) scans_kernel(const Scans<Job, State> given)
 {
     static_assert(PARTIAL_COUNT <= BLOCK_THREADS);
-    ScanSpace<State> &space = shared_memory<ScanSpace<State>>();
+    if (IS_BATCH && !is_wanted(given.job.a.members))
+        return;
+    ScanSpace<Job, State> &space = shared_memory<ScanSpace<Job, State>>();
+    const Scans<Job, State> &scans = IS_BATCH ? of_member<Real>(given, space.of_member) : given;
     const Worker worker = join_schedule(scans.job.scratch.schedule);
     const auto fetch = [&](uint32_t ticket) { await_state(scans, worker, ticket, space.state); };
     for (;;) {
@@ -109,33 +129,36 @@ __global__ void __launch_bounds__(BLOCK_THREADS, 2) scans_kernel(const Scans<Job
 
 /* The slices depend on the pattern alone, because they decide the order of the sums. */
 template <typename Real, typename Job, typename State>
-SDSStatus launch_scans(const Executor *on, const Job &job, State *state, const State *start,
-                       const char *action)
+SDSStatus launch_scans(const Executor *on, const Job &job, const State *start, const char *action)
 {
     const int slices = blocks_for(row_threads(on, job.a.rows), PARTIAL_COUNT);
-    const Scans<Job, State> scans = {job, state, start ? *start : State{}, on->n, slices};
-    return sds_device_check(launch(scans_kernel<Real, Job, State>,
-                                   grid_for(on, int64_t{slices} * BLOCK_THREADS), BLOCK_THREADS,
-                                   sizeof(ScanSpace<State>), on->stream, scans),
+    const Scans<Job, State> scans = {job, start ? *start : State{}, on->n, slices};
+    const int64_t members = job.a.members.count;
+    return sds_device_check(launch(members > 1 ? scans_kernel<Real, Job, State, true>
+                                               : scans_kernel<Real, Job, State, false>,
+                                   grid_for(on, int64_t{slices} * BLOCK_THREADS, members),
+                                   BLOCK_THREADS, sizeof(ScanSpace<Job, State>), on->stream, scans,
+                                   members),
                             action);
 }
 
 template <typename Real>
 SDSStatus run_wear(const Executor *on, const WearJob *job, const Wear *start)
 {
-    return launch_scans<Real>(on, *job, job->wear, start, "test the inertia");
+    return launch_scans<Real>(on, *job, start, "test the inertia");
 }
 
 template <typename Real>
 SDSStatus run_search(const Executor *on, const SearchJob *job, const Search *start)
 {
-    return launch_scans<Real>(on, *job, job->search, start, "refine the solution");
+    return launch_scans<Real>(on, *job, start, "refine the solution");
 }
 
 void reserve(const Executor *on, Pool *pool, ScanScratch *scratch)
 {
-    scratch->partials = POOL_ARRAY(pool, Sums, PARTIAL_COUNT);
-    scratch->schedule = sds_schedule_create(pool, COUNTER_COUNT, on->tuning, on->stream);
+    scratch->partials = POOL_ARRAY(
+        pool, Sums, int64_t{blocks_for(int64_t{on->n} * WARP, PARTIAL_COUNT)} * on->members);
+    scratch->schedule = sds_schedule_create(on, pool, COUNTER_COUNT);
 }
 
 } // namespace

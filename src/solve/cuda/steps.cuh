@@ -28,7 +28,13 @@ struct Sweeper {
     Row *unknowns; /* y, then x, in elimination order; the arena follows them */
     Row *stack;
     WarpShare<Row> *warps;
+    bool is_part; /* a constant: the launch takes one sweep, in place on the unknowns and without D
+                   */
 
+    __device__ bool goes(bool forward) const
+    {
+        return !is_part || forward == (arguments.step == STEP_READ);
+    }
     __device__ Row *vector_of(int warp) const
     {
         return warps[warp].vector;
@@ -67,7 +73,9 @@ DEVICE Row load_b(const Sweeper<Row> &self, const SolveFront &front, int strip)
     const SolveJob &job = self.arguments.job;
     const int row = strip * WARP + lane_index();
     Row mine = {};
-    if (row < front.pivots) {
+    if (row < front.pivots && self.is_part) {
+        mine = self.unknowns[front.first_pivot + row];
+    } else if (row < front.pivots) {
         const int32_t column = self.arguments.tables.order[front.first_pivot + row];
         const auto *b = static_cast<const typename Row::Value *>(job.b) + column;
         /* Spare columns repeat the last, so that no load hangs on a branch. */
@@ -169,7 +177,9 @@ DEVICE int pivot_index(const SolveFront &front, const Panel<real> &panel)
 template <typename Row>
 DEVICE typename Row::Value load_pivot(const Sweeper<Row> &self, int pivot)
 {
-    return static_cast<const typename Row::Value *>(self.arguments.job.pivots)[pivot];
+    return self.is_part
+               ? 1
+               : static_cast<const typename Row::Value *>(self.arguments.job.pivots)[pivot];
 }
 
 /* Starts the sums from -y / D. */
@@ -204,6 +214,6 @@ DEVICE void store_x(const Sweeper<Row> &self, int32_t column, typename Row::Valu
     auto *x = static_cast<typename Row::Value *>(job.x) + column;
 #pragma unroll
     for (int i = 0; i < Row::LENGTH; i++)
-        if (self.has_column(i))
+        if (self.has_column(i) && !self.is_part)
             x[(self.first_column + i) * job.ldx] = GATHERED(scale * mine.value[i]);
 }

@@ -72,14 +72,15 @@ DEVICE void sweep_chain(const Sweeper<Row> &self, int index, bool forward)
     const bool at_root = chain.parent.signal == NO_COUNTER;
     warp_prefetch(fronts + chain.first_front, chain.end_front - chain.first_front);
     if (forward) {
-        for_each_record(front, fronts, chain.first_front, chain.end_front, 1,
-                        [&] { forward_front(self, front); });
+        if (self.goes(true))
+            for_each_record(front, fronts, chain.first_front, chain.end_front, 1,
+                            [&] { forward_front(self, front); });
         if (at_root)
             divide_piece(self.worker.trace);
         else
             warp_signal(self.worker, chain.parent.signal);
     }
-    if (forward == at_root) {
+    if (forward == at_root && self.goes(false)) {
         ParentLink parent = chain.parent;
         for_each_record(front, fronts, chain.end_front - 1, chain.first_front - 1, -1, [&] {
             backward_front(self, front, parent);

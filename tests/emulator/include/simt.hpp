@@ -18,11 +18,12 @@ namespace emulator
 constexpr int LANES = 32;
 constexpr unsigned char POISON = 0xff;
 
-/* A grid of one dimension. */
+/* Rows of blocks, which have one dimension. */
 struct Grid {
     int blocks, threads;
     size_t shared_bytes;
     std::function<void()> kernel;
+    int rows = 1;
 };
 
 /* Runs a grid to its end. Returns the diagnosis of a fault, or nothing. */

@@ -7,7 +7,8 @@
 SDSStatus sds_wide_choose(Pass *pass)
 {
     const FrontTree *tree = pass->tree;
-    if (pass->on->tuning->wide_strategy != WIDE_HOST || !pass->must_be_positive)
+    if (pass->on->tuning->wide_strategy != WIDE_HOST || !pass->must_be_positive ||
+        pass->on->members > 1 || tree->schur_rows > 0)
         return SDS_OK;
     bool *is_top = POOL_ZEROS(&pass->host, bool, tree->count);
     for (int32_t front = 0; is_top && front < tree->count; front++) {

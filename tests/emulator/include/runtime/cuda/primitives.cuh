@@ -111,10 +111,11 @@ inline void multiply_16x8x4(double (&c)[4], const double (&a)[2], double b)
 
 template <typename Arguments>
 inline cudaError_t launch(void (*kernel)(Arguments), int blocks, int threads, size_t shared_bytes,
-                          void *stream, Arguments arguments)
+                          void *stream, Arguments arguments, int64_t members = 1)
 {
-    return emulator::enqueue_grid(static_cast<cudaStream_t>(stream),
-                                  {blocks, threads, shared_bytes, [=] { kernel(arguments); }});
+    return emulator::enqueue_grid(
+        static_cast<cudaStream_t>(stream),
+        {blocks, threads, shared_bytes, [=] { kernel(arguments); }, static_cast<int>(members)});
 }
 
 inline cudaError_t load_kernel(void (* /*kernel*/)())

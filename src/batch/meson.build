@@ -1,0 +1,1 @@
+common_sources += files('batch.c', 'exact.c', 'factorize.c', 'solve.c')

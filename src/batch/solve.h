@@ -1,0 +1,8 @@
+/* The solve for a batch's selected members. */
+#pragma once
+
+#include "batch/batch.h"
+
+/* Continues a call that has begun, with vectors that have been checked. `request` has all but a
+ * state. If it waits, the members that have failed already get NaN, unless there is only one. */
+SDSStatus sds_batch_solve(Batch *batch, const SDSVectors *vectors, Call request);
