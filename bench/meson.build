@@ -2,4 +2,5 @@ if not get_option('benchmarks').disabled()
   subdir('cpu')
   subdir('analysis')
   subdir('gpu')
+  subdir('results')
 endif

@@ -3,9 +3,12 @@ qp_dep = declare_dependency(link_with: qp, dependencies: [sds_dep, math])
 
 interior_point = executable('interior_point', 'interior_point.c', dependencies: qp_dep)
 kkt_sequence = executable('kkt_sequence', 'kkt_sequence.c', dependencies: qp_dep)
+two_stage = executable('two_stage', 'two_stage.c', dependencies: [sds_dep, math])
 
 test('interior point on the CPU', interior_point, args: ['cpu', '30'], suite: 'examples')
 test('interior point on CUDA', interior_point, args: ['cuda', '8'], suite: ['examples', 'cuda'])
+test('two stages on the CPU', two_stage, args: 'cpu', suite: 'examples')
+test('two stages on CUDA', two_stage, args: 'cuda', suite: ['examples', 'cuda'])
 
 # Without a device, the tests on CUDA report themselves skipped.
 cusparse = dependency('', required: false)

@@ -61,6 +61,13 @@ VALUE(SDS_PHASE_ANALYSIS, 3);
 VALUE(SDS_PHASE_FACTORIZATION, 4);
 VALUE(SDS_PHASE_REFACTORIZATION, 8);
 VALUE(SDS_PHASE_SOLVE, 16);
+VALUE(SDS_PHASE_PERMUTATION, 32);
+VALUE(SDS_PHASE_FORWARD, 64);
+VALUE(SDS_PHASE_DIAGONAL, 128);
+VALUE(SDS_PHASE_BACKWARD, 256);
+VALUE(SDS_PHASE_INVERSE_PERMUTATION, 512);
+VALUE(SDS_PHASE_CONDENSATION, 96);
+VALUE(SDS_PHASE_EXPANSION, 896);
 
 VALUE(SDS_AUTOMATIC, -1);
 
@@ -163,7 +170,9 @@ FIELD(SDSTuning, cpu_packed_front_entries, 152, int32_t);
 FIELD(SDSTuning, cpu_packed_group_entries, 156, int32_t);
 FIELD(SDSTuning, expected_factorizations, 160, int32_t);
 FIELD(SDSTuning, amalgamation_siblings, 164, int32_t);
-SIZE(SDSTuning, 168);
+FIELD(SDSTuning, cpu_batch_entries, 168, int32_t);
+FIELD(SDSTuning, cpu_batch_front_rows, 172, int32_t);
+SIZE(SDSTuning, 176);
 
 VALUE(SDS_TASK_CHAIN, 0);
 VALUE(SDS_TASK_SINGLE_TILE, 1);
@@ -262,3 +271,5 @@ SDSStatus sds_profile(SDSSolver *solver, SDSPhase phase, const SDSVectors *vecto
                       SDSProfile **profile);
 void sds_destroy_profile(SDSProfile *profile);
 const char *sds_task_kind_name(int32_t kind);
+SDSStatus sds_get_schur(SDSSolver *solver, void *s, int64_t lds);
+SDSStatus sds_get_inverse(SDSSolver *solver, void *diagonal, void *entries);

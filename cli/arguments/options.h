@@ -34,8 +34,14 @@ typedef struct {
     SDSBackend backend;
     SDSType precision;
     int32_t repeat, nrhs;     /* nrhs is 0 unless given */
+    int32_t batch;            /* 0 unless given */
     int32_t budget, min_gain; /* seconds, and per cent */
 } Options;
+
+static inline int32_t copies_for(const Options *options)
+{
+    return options->batch > 0 ? options->batch : 1;
+}
 
 void free_options(Options *options);
 

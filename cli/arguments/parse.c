@@ -6,7 +6,13 @@
 #include <strings.h>
 
 enum { DEFAULT_REPEAT = 10, DEFAULT_BUDGET = 60, DEFAULT_MIN_GAIN = 3 };
-enum { MOST_REPEATS = 1000000, MOST_RHS = 65536, MOST_SECONDS = 1000000, MOST_GAIN = 99 };
+enum {
+    MOST_REPEATS = 1000000,
+    MOST_RHS = 65536,
+    MOST_MEMBERS = 65535,
+    MOST_SECONDS = 1000000,
+    MOST_GAIN = 99
+};
 static const SDSStructure NO_STRUCTURE = SDS_INDEFINITE + 1;
 
 static void *field_of(Options *options, const Flag *flag)
@@ -55,6 +61,9 @@ static Status take_setting(Options *options, char *text)
     if (!equals || equals == text)
         return complain(STATUS_INPUT, "--set takes NAME=VALUE, not \"%s\"", text);
     *equals = '\0';
+    if (strncmp(text, "ubatch_", strlen("ubatch_")) == 0)
+        return complain(STATUS_INPUT, "--set cannot give %s; sds bench --batch N times a batch",
+                        text);
     options->settings[options->setting_count++] = (Setting){text, equals + 1};
     return STATUS_OK;
 }
@@ -90,6 +99,8 @@ const Flag flags[] = {
      .most = MOST_REPEATS},
     {"nrhs", "N", TIMING & ~COMMAND_PROFILE, "right-hand sides in each solve",
      SETS(FLAG_COUNT, nrhs), .most = MOST_RHS},
+    {"batch", "N", COMMAND_BENCH, "copies of the system, timed as one batch",
+     SETS(FLAG_COUNT, batch), .most = MOST_MEMBERS},
     {"precision", "double|float", TIMING | COMMAND_ANALYZE,
      "of the values and the factor (default: double)", SETS(FLAG_CHOICE, precision),
      .first = SDS_FLOAT64},

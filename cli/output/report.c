@@ -102,7 +102,8 @@ static void print_times(const Report *report)
 {
     Words refactoring = {0}, solving = {0};
     if (report->repeat > 0) {
-        const double rate = 1e3 * report->flops / fmax(report->ms.refactorization, 1e-6);
+        const double rate =
+            1e3 * report->flops * report->batch / fmax(report->ms.refactorization, 1e-6);
         const bool checked = report->answer.checked;
         refactoring = phrase("   median of %d, %s", report->repeat,
                              checked ? "checked" : amount(rate, "flop/s").text);
@@ -113,6 +114,8 @@ static void print_times(const Report *report)
     const Words analysing =
         phrase("   %s reordering, %s symbolic factorization", duration(report->ms.reordering).text,
                duration(report->ms.symbolic_factorization).text);
+    if (report->batch > 1)
+        print_row("batch", "%s copies, timed together\n", grouped(report->batch).text);
     print_time("reading", report->ms.read, "");
     print_time("analysis", report->ms.analysis, analysing.text);
     print_time("factorization", report->ms.factorization, "");

@@ -76,6 +76,7 @@ void add_report(Json *json, const Report *report)
     if (report->repeat > 0) {
         json_integer(json, "repeat", report->repeat);
         json_integer(json, "nrhs", report->nrhs);
+        json_integer(json, "batch", report->batch);
         json_number(json, "unrefined_error", report->answer.unrefined_error);
     }
     json_open(json, "time_ms", '{');

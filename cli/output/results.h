@@ -57,6 +57,7 @@ typedef struct {
     bool accepted;     /* it may be believed */
     Answer answer;
     int32_t repeat, nrhs; /* bench: the times are medians of `repeat` */
+    int32_t batch;        /* the copies of the system that each time is for */
     Times ms;
 } Report;
 

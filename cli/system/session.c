@@ -10,14 +10,27 @@ double acceptable_error(SDSType precision)
     return precision == SDS_FLOAT64 ? 1e-10 : 1e-4;
 }
 
+Status get_first(SDSSolver *solver, const char *name, SDSType type, void *values, size_t count)
+{
+    int64_t members = 0, *all = NULL;
+    TRY(check_library(sds_get_param(solver, "ubatch_size", SDS_INT64, &members, 1)));
+    TRY(ALLOCATE(all, count * (size_t)members));
+    const Status status =
+        check_library(sds_get_param(solver, name, type, all, (int64_t)count * members));
+    if (status == STATUS_OK)
+        memcpy(values, all, count * sizeof *all);
+    free(all);
+    return status;
+}
+
 static Status get_integer(SDSSolver *solver, const char *name, int64_t *value)
 {
-    return check_library(sds_get_param(solver, name, SDS_INT64, value, 1));
+    return get_first(solver, name, SDS_INT64, value, 1);
 }
 
 Status get_number(SDSSolver *solver, const char *name, double *value)
 {
-    return check_library(sds_get_param(solver, name, SDS_FLOAT64, value, 1));
+    return get_first(solver, name, SDS_FLOAT64, value, 1);
 }
 
 Status get_text(SDSSolver *solver, const char *name, char *text, int64_t size)
@@ -66,6 +79,7 @@ Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemo
                                .value_memory = value_memory};
     TRY(check_library(sds_create(&pattern, options->structure, options->backend,
                                  &options->loaded_tuning, solver)));
+    TRY(set_number(*solver, "ubatch_size", copies_for(options)));
     for (int32_t k = 0; k < options->setting_count; k++) {
         const Setting *setting = &options->settings[k];
         TRY(check_library(sds_set_param(*solver, setting->name, SDS_TEXT, setting->value, 1)));
@@ -157,8 +171,7 @@ Status describe_factor(SDSSolver *solver, Answer *answer)
     TRY(get_integer(solver, "checked", &checked));
     TRY(get_integer(solver, "scaling", &scaling));
     TRY(get_integer(solver, "pivoted", &pivoted));
-    *answer =
-        (Answer){checked, checked || scaling, pivoted, .inertia.size = sizeof answer->inertia};
+    *answer = (Answer){checked, checked || scaling, .pivoted = pivoted};
     TRY(get_integer(solver, "check_steps", &answer->check_steps));
     TRY(get_number(solver, "shift_used", &answer->static_shift));
     if (!pivoted)
@@ -167,7 +180,10 @@ Status describe_factor(SDSSolver *solver, Answer *answer)
     TRY(get_integer(solver, "npivots", &answer->npivots));
     TRY(get_integer(solver, "ndelays", &answer->delays));
     TRY(get_text(solver, "inertia_check", answer->inertia_check, sizeof answer->inertia_check));
-    return check_library(sds_get_inertia(solver, &answer->inertia));
+    int64_t counts[3] = {0};
+    TRY(get_first(solver, "inertia", SDS_INT64, counts, 3));
+    answer->inertia = (SDSInertia){sizeof answer->inertia, counts[0], counts[1], counts[2]};
+    return STATUS_OK;
 }
 
 Status describe_solve(SDSSolver *solver, Answer *answer)

@@ -38,6 +38,10 @@ Status describe_solve(SDSSolver *solver, Answer *answer);
 Status get_knobs(SDSSolver *solver, SDSTuning *tuning);
 Status set_knobs(SDSSolver *solver, const SDSTuning *tuning);
 
+/* Reads `count` elements of 8 bytes. The members of a batch are copies here, so the first serves.
+ */
+Status get_first(SDSSolver *solver, const char *name, SDSType type, void *values, size_t count);
+
 Status get_text(SDSSolver *solver, const char *name, char *text, int64_t size);
 Status get_number(SDSSolver *solver, const char *name, double *value);
 Status set_number(SDSSolver *solver, const char *name, double value);

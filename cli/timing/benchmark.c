@@ -37,6 +37,7 @@ Status run_benchmark(const Options *options, Benchmark *bench)
         TRY(time_phase(fixture, bench->solver, SDS_PHASE_SOLVE, &bench->solve_ms[round]));
     }
     report->repeat = options->repeat;
+    report->batch = copies_for(options);
     report->nrhs = fixture->system.b.count;
     report->ms.refactorization = median(bench->factor_ms + 1, report->repeat);
     report->ms.solve = median(bench->solve_ms + 1, report->repeat);

@@ -36,17 +36,25 @@ static Status choose_stage(SDSBackend backend, const Stage **stage)
 
 enum { CHECK_STEPS = 30 };
 
-static Status upload(const TimingFixture *fixture, void *to, const double *from, size_t count)
+static size_t value_bytes(const TimingFixture *fixture)
 {
-    if (!fixture->narrow)
-        return fixture->stage->copy(to, from, count * sizeof *from);
-    for (size_t k = 0; k < count; k++) {
-        if (fabs(from[k]) > FLT_MAX)
+    return fixture->narrow ? sizeof(float) : sizeof(double);
+}
+
+/* Gives each member of the batch a copy of the values in `wide`. */
+static Status upload(const TimingFixture *fixture, void *to, size_t count)
+{
+    for (size_t k = 0; fixture->narrow && k < count; k++) {
+        if (fabs(fixture->wide[k]) > FLT_MAX)
             return complain(STATUS_INPUT, "%s: the value %g does not fit a float",
-                            fixture->system.path, from[k]);
-        fixture->narrow[k] = (float)from[k];
+                            fixture->system.path, fixture->wide[k]);
+        fixture->narrow[k] = (float)fixture->wide[k];
     }
-    return fixture->stage->copy(to, fixture->narrow, count * sizeof(float));
+    const size_t bytes = count * value_bytes(fixture);
+    for (int32_t member = 0; member < copies_for(fixture->options); member++)
+        TRY(fixture->stage->copy((char *)to + member * bytes,
+                                 fixture->narrow ? (void *)fixture->narrow : fixture->wide, bytes));
+    return STATUS_OK;
 }
 
 /* Further columns are multiples of those given. */
@@ -77,10 +85,10 @@ Status open_fixture(const Options *options, TimingFixture *fixture)
     TRY(ALLOCATE(fixture->wide, most));
     if (options->precision == SDS_FLOAT32)
         TRY(ALLOCATE(fixture->narrow, most));
-    const size_t value_bytes = fixture->narrow ? sizeof(float) : sizeof(double);
-    TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * value_bytes));
-    TRY(fixture->stage->allocate(&fixture->b, (length + 1) * value_bytes));
-    TRY(fixture->stage->allocate(&fixture->x, (length + 1) * value_bytes));
+    const size_t bytes = value_bytes(fixture) * (size_t)copies_for(options);
+    TRY(fixture->stage->allocate(&fixture->values, (entries + 1) * bytes));
+    TRY(fixture->stage->allocate(&fixture->b, (length + 1) * bytes));
+    TRY(fixture->stage->allocate(&fixture->x, (length + 1) * bytes));
     fixture->vectors = (SDSVectors){sizeof(SDSVectors), fixture->x, fixture->b, .count = b->count};
     return STATUS_OK;
 }
@@ -133,13 +141,13 @@ Status stage_values(TimingFixture *fixture, int32_t variant)
         for (int32_t k = a->starts[j]; k < a->starts[j + 1]; k++)
             fixture->wide[k] =
                 a->values[k] * row_factor(a->rows[k], variant) * row_factor(j, variant);
-    TRY(upload(fixture, fixture->values, fixture->wide, (size_t)a->nnz));
+    TRY(upload(fixture, fixture->values, (size_t)a->nnz));
     const Vectors *b = &fixture->system.b;
     size_t k = 0;
     for (int32_t column = 0; column < b->count; column++)
         for (int32_t i = 0; i < b->n; i++, k++)
             fixture->wide[k] = b->values[k] * row_factor(i, variant);
-    return upload(fixture, fixture->b, fixture->wide, k);
+    return upload(fixture, fixture->b, k);
 }
 
 Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phase, double *ms)
@@ -147,19 +155,22 @@ Status time_phase(const TimingFixture *fixture, SDSSolver *solver, SDSPhase phas
     return fixture->stage->time(solver, phase, &fixture->vectors, ms);
 }
 
-/* Of the latest solve, over all its columns. */
+/* Of the latest solve, over all its members and columns. */
 static Status staged_error(const TimingFixture *fixture, double *error)
 {
     const Vectors *b = &fixture->system.b;
-    const size_t length = (size_t)b->n * (size_t)b->count;
-    if (fixture->narrow) {
-        TRY(fixture->stage->copy(fixture->narrow, fixture->x, length * sizeof(float)));
-        for (size_t k = 0; k < length; k++)
+    const size_t length = (size_t)b->n * (size_t)b->count, bytes = length * value_bytes(fixture);
+    *error = 0;
+    for (int32_t member = 0; member < copies_for(fixture->options); member++) {
+        double own = 0;
+        TRY(fixture->stage->copy(fixture->narrow ? (void *)fixture->narrow : fixture->wide,
+                                 (char *)fixture->x + member * bytes, bytes));
+        for (size_t k = 0; fixture->narrow && k < length; k++)
             fixture->wide[k] = fixture->narrow[k];
-    } else {
-        TRY(fixture->stage->copy(fixture->wide, fixture->x, length * sizeof(double)));
+        TRY(backward_error(&fixture->system, fixture->wide, b->count, &own));
+        *error = fmax(*error, own);
     }
-    return backward_error(&fixture->system, fixture->wide, b->count, error);
+    return STATUS_OK;
 }
 
 /* A solve that does not wait leaves its verdict nowhere else. */
@@ -167,7 +178,7 @@ static Status read_solve_check(const TimingFixture *fixture, SDSSolver *solver, 
 {
     const void *address = NULL;
     SDSOutcome outcome;
-    TRY(check_library(sds_get_param(solver, "outcome", SDS_POINTER, (void *)&address, 1)));
+    TRY(get_first(solver, "outcome", SDS_POINTER, (void *)&address, 1));
     TRY(fixture->stage->copy(&outcome, address, sizeof outcome));
     answer->failed_check = fixture->system.b.n > 0 && outcome.solve_check != SDS_CONFIRMED;
     return describe_solve(solver, answer);

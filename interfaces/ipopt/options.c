@@ -56,6 +56,10 @@ static bool take_parameter(const char *name, const char *value, void *solver)
         report(VARIABLE ": check_steps is not for Ipopt, which needs every inertia checked");
         return false;
     }
+    if (strncmp(name, "ubatch_", strlen("ubatch_")) == 0) {
+        report(VARIABLE ": %s is not for Ipopt, which has one matrix at a time", name);
+        return false;
+    }
     if (strcmp(name, "backend") == 0 || sds_set_param(solver, name, SDS_TEXT, value, 0) == SDS_OK)
         return true;
     report(VARIABLE ": %s", sds_error_message());

@@ -87,6 +87,24 @@ Test(commands, bench)
     ASSERT_HAS(expect("bench swap --set preset=kkt", 0, "").out, "1 positive, 1 negative");
 }
 
+BACKEND_TEST(commands, bench_times_a_whole_batch)
+{
+    put_grid("a", 5, 0);
+    static const char *const settings[] = {"--nrhs 2", "--precision float",
+                                           "--structure indefinite"};
+    for (int k = 0; k < COUNT_OF(settings); k++) {
+        char words[128];
+        snprintf(words, sizeof words, "bench a --batch 9 --repeat 1 --json %s --backend %s",
+                 settings[k], backend == SDS_BACKEND_CPU ? "cpu" : "cuda");
+        const char *json = expect(words, 0, "").out;
+        cr_assert(json_number(json, "batch") == 9 && json_number(json, "positive") == 25);
+        cr_assert(json_number(json, "unrefined_error") < 1e-5);
+    }
+    ASSERT_HAS(expect("bench a --batch 2 --backend cpu", 0, "").out, "2 copies");
+    expect("bench a --batch 0", 2, "--batch");
+    expect("solve a --set ubatch_size=2", 2, "--batch");
+}
+
 Test(commands, bench_times_the_checked_calls)
 {
     put("swap", SYMMETRIC "2 2 1\n2 1 1\n");

@@ -4,6 +4,7 @@ foreach function : ['malloc', 'calloc', 'realloc', 'posix_memalign', 'free', 'pt
   watched += '-Wl,--wrap=' + function
 endforeach
 
-test('memory', executable('test-memory', 'test_limits.c', 'test_memory.c', 'test_pivoting.c',
-                          'watched_heap.c', link_args: watched, dependencies: on_emulator),
+test('memory', executable('test-memory', 'test_batch.c', 'test_limits.c', 'test_memory.c',
+                          'test_pivoting.c', 'watched_heap.c', link_args: watched,
+                          dependencies: on_emulator),
      suite: 'emulated', timeout: 300)

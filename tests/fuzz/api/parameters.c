@@ -87,6 +87,9 @@ void set_any_parameter(SDSSolver *solver, Problem *problem, Choices *choices)
         REQUIRE(strcmp(before, after) == 0);
     }
     array_destroy(values);
+    keep_at_most(solver, "ubatch_size", 1); /* The problem's arrays are for one whole matrix. */
+    (void)sds_set_param(solver, "ubatch_mask", SDS_INT32, NULL, 0);
+    REQUIRE(sds_set_param(solver, "schur_rows", SDS_INT32, NULL, 0) == SDS_OK);
     keep_at_most(solver, "threads", 4);
     keep_at_most(solver, "ir_n_steps", 20);
     keep_at_most(solver, "check_steps", 5);

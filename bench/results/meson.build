@@ -1,0 +1,1 @@
+executable('bench-results', 'results.c', dependencies: [sds_dep, files_dep])
