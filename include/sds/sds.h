@@ -145,7 +145,7 @@ typedef enum {
 /* The results of the last factorization. The library owns this and may append fields. The result
  * `outcome` gives its address in the back end's memory, so that your kernels can read it. */
 typedef struct {
-    int64_t info; /* as sds_get_info; -1 if the kernel stalled; -2 before any factorization */
+    int64_t info; /* as sds_get_info; -1 if the kernel stalled; -2 if there is no factor yet */
     int64_t positive, negative, zero;
     int64_t npivots;       /* pivots replaced under `pivot_epsilon`, or by the checks */
     int64_t inertia_check; /* an SDSCheck */
@@ -184,8 +184,8 @@ SDS_API SDSStatus sds_set_interrupt(SDSSolver *solver, int (*interrupted)(void *
  * use the factor as sds_get_schur does. */
 SDS_API SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors);
 
-/* Orders the pattern, plans the work and allocates all memory. Reads no values. Waits.
- * Discards any earlier analysis and its factor, unless it fails. */
+/* Orders the pattern, plans the work and allocates the memory for factorizations and solves. Reads
+ * no values. Waits. Discards any earlier analysis and its factor, unless it fails. */
 SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 
 /* Factor the current values. A failed pivot still returns SDS_OK: see sds_get_info.
@@ -198,8 +198,8 @@ SDS_API SDSStatus sds_analyze(SDSSolver *solver);
 SDS_API SDSStatus sds_factorize(SDSSolver *solver);
 SDS_API SDSStatus sds_refactorize(SDSSolver *solver);
 
-/* Makes later calls read `values`: nnz values in the order, type and memory given to sds_create.
- * A captured graph keeps the old address, so capture again. */
+/* Makes later calls read `values`: nnz values for each member, in the order, type and memory given
+ * to sds_create. A captured graph keeps the old address, so capture again. */
 SDS_API SDSStatus sds_update(SDSSolver *solver, const void *values);
 
 /* Solves A x = b; the arguments are those of SDSVectors. A b in host memory must be finite. After a

@@ -49,13 +49,30 @@ SDSStatus sds_read_diag(const Access *access)
     return query_diagonal(access, DIAGONAL_VALUES);
 }
 
+/* The others' values may have changed since their factorization, so they cannot be pivoted. */
+static bool is_selected_member(const Access *access)
+{
+    return batch_of(access)->selected[access->member] || access->solver->members.count == 1;
+}
+
+static SDSStatus naming_member(const Access *access, SDSStatus status)
+{
+    if (status == SDS_OK)
+        return status;
+    sds_batch_begin(batch_of(access));
+    sds_batch_note(batch_of(access), access->member, status);
+    return sds_batch_end(batch_of(access));
+}
+
 SDSStatus sds_read_log_det(const Access *access)
 {
     SDS_TRY(fetch(access, "reading log_det"));
-    if (reads_as_nan(access, outcome_of(access)->info != 0))
+    const bool is_out_of_reach =
+        !is_selected_member(access) && sds_policy_must_stabilize(state_of(access));
+    if (reads_as_nan(access, outcome_of(access)->info != 0 || is_out_of_reach))
         return SDS_OK;
     SDS_TRY(sds_batch_require_success(batch_of(access), access->member, "reading log_det"));
-    SDS_TRY(sds_policy_stabilize(state_of(access)));
+    SDS_TRY(naming_member(access, sds_policy_stabilize(state_of(access))));
     return query_diagonal(access, DIAGONAL_LOG_DETERMINANT);
 }
 
@@ -119,12 +136,13 @@ SDSStatus sds_read_backward_error(const Access *access)
     return download_real(access, state->vectors.error);
 }
 
-/* A member without a factor has the order of the analysis. */
+/* A member without an exact factor has the order of the analysis. */
 SDSStatus sds_read_checked_order(const Access *access)
 {
     SDS_TRY(fetch(access, access->parameter->name));
     SolveState *state = state_of(access);
-    SDS_TRY(sds_policy_make_exact(state));
+    if (is_selected_member(access))
+        SDS_TRY(naming_member(access, sds_policy_make_exact(state)));
     const bool is_pivoted = state->exact == &state->pivoted.factor;
     return give_indices(access, is_pivoted ? state->pivoted.ldl.order : state->fused->order,
                         state->matrix->on->n);

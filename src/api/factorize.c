@@ -40,12 +40,14 @@ static SDSStatus check_graphs(const SDSSolver *solver, bool capturing)
     return SDS_OK;
 }
 
-/* The members of a batch are solved together, so their factors must be of one kind. */
+/* The members of a batch are solved together, so their factors must be of one kind. A graph
+ * may meet any mask. */
 static SDSStatus check_mask(const SDSSolver *solver, const FactorRequest *request)
 {
     const Analysis *analysis = solver->analysis;
     const SolveState *first = analysis->batch.states;
-    if (!analysis->state.ever_begun || selects_all(solver))
+    const bool is_in_graph = request->checks.capturing && solver->members.count > 1;
+    if (!analysis->state.ever_begun || (selects_all(solver) && !is_in_graph))
         return SDS_OK;
     const char *changed =
         request->is_checked != is_checked(first)     ? "checked"
@@ -58,8 +60,8 @@ static SDSStatus check_mask(const SDSSolver *solver, const FactorRequest *reques
         return SDS_OK;
     return sds_fail(
         SDS_ERROR_STATE,
-        "%s has changed since the last factorization, so ubatch_mask must select every member",
-        changed);
+        "%s has changed since the last factorization, so ubatch_mask must select every member%s",
+        changed, is_in_graph ? " in a factorization before the capture" : "");
 }
 
 SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase)
@@ -88,8 +90,8 @@ SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase)
     state->in_graph |= capturing;
     state->captured |= capturing;
     state->info_is_known = false;
-    state->may_be_perturbed = settings->static_shift > 0 || settings->pivot_epsilon > 0 ||
-                              (state->may_be_perturbed && !selects_all(solver));
+    state->may_be_perturbed =
+        perturbs(settings) || (state->may_be_perturbed && !selects_all(solver));
     state->sign_version = batch->matrices->sign_version;
     if (settings->checked)
         sds_update_budget(solver, analysis);

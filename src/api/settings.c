@@ -16,8 +16,10 @@ SDSStatus sds_settings_apply(SDSSolver *solver, const Settings *next)
                                      "allocating for a new setting"));
     SDS_TRY(sds_members_follow(solver, next));
     solver->settings = *next;
-    if (analysis)
-        analysis->on.stream = next->stream;
+    if (!analysis)
+        return SDS_OK;
+    analysis->on.stream = next->stream;
+    analysis->state.may_be_perturbed |= analysis->state.captured && perturbs(next);
     return SDS_OK;
 }
 
@@ -161,10 +163,14 @@ static SDSStatus send_signs(SDSSolver *solver, const int8_t *signs)
     if (!analysis)
         return SDS_OK;
     SDS_TRY(sds_require_no_capture(solver, "setting pivot_sign"));
-    SDS_TRY(sds_features_provide(solver, analysis, FEATURE_FACTOR_SIGNS | FEATURE_SIGNS,
-                                 "setting pivot_sign"));
     if (solver->signs && memcmp(signs, solver->signs, (size_t)solver->pattern.n) == 0)
         return SDS_OK;
+    if (analysis->state.captured && solver->members.count > 1)
+        return sds_fail(SDS_ERROR_STATE,
+                        "pivot_sign cannot change once a batch's factorization is in a graph, "
+                        "which may leave some members as they are; call sds_analyze again");
+    SDS_TRY(sds_features_provide(solver, analysis, FEATURE_FACTOR_SIGNS | FEATURE_SIGNS,
+                                 "setting pivot_sign"));
     analysis->batch.matrices->sign_version++;
     sds_batch_share(&analysis->batch);
     return solver->backend->space->upload(analysis->batch.matrices->sign, signs,

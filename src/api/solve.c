@@ -43,15 +43,5 @@ SDSStatus sds_run_product(SDSSolver *solver, double alpha, const SDSVectors *vec
     SDSVectors v;
     SDS_TRY(sds_import_vectors(solver, vectors, (Roles){"y", "x", false}, &v));
     SDS_TRY(sds_features_provide(solver, solver->analysis, FEATURE_ROWS, "the first sds_multiply"));
-    Batch *batch = &solver->analysis->batch;
-    if (v.count > 0)
-        SDS_TRY(sds_batch_load(batch, is_capturing(solver)));
-    for (int32_t member = 0; member < batch->on->members; member++) {
-        SDSVectors own = v;
-        own.x = part_of(batch->on, v.x, v.count * v.ldx, member);
-        own.b = part_of(batch->on, v.b, v.count * v.ldb, member);
-        if (batch->selected[member])
-            SDS_TRY(sds_multiply_columns(&batch->states[member], &own, alpha));
-    }
-    return SDS_OK;
+    return sds_batch_multiply(&solver->analysis->batch, &v, alpha, is_capturing(solver));
 }

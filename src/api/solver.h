@@ -24,6 +24,11 @@ typedef struct {
     Accuracy accuracy;
 } Settings;
 
+static inline bool perturbs(const Settings *settings)
+{
+    return settings->static_shift > 0 || settings->pivot_epsilon > 0;
+}
+
 /* The parameters that have a value for each member of the batch. */
 typedef struct {
     Pool pool;

@@ -20,9 +20,9 @@ static SDSStatus allocate(Batch *batch)
         batch->tests = POOL_ZEROS(host, Wear, count);
         batch->searches = POOL_ZEROS(host, Search, count * REFINED_COLUMNS);
         batch->calls = POOL_ZEROS(host, Call, count);
-        batch->wanted[0] =
+        batch->sent_selected =
             sds_pool_upload(&batch->pool, batch->selected, count, sizeof(uint32_t), on->stream);
-        batch->wanted[1] = POOL_ARRAY(&batch->pool, uint32_t, count);
+        batch->sent_pending = POOL_ARRAY(&batch->pool, uint32_t, count);
     }
     batch->states = POOL_ZEROS(host, SolveState, count);
     SDS_TRY(host->status);
@@ -87,8 +87,8 @@ static size_t mask_bytes(const Batch *batch)
 SDSStatus sds_batch_send_mask(const Batch *batch, const uint32_t *mask)
 {
     const Executor *on = batch->on;
-    return batch->wanted[0]
-               ? on->space->upload(batch->wanted[0], mask, mask_bytes(batch), on->stream)
+    return batch->sent_selected
+               ? on->space->upload(batch->sent_selected, mask, mask_bytes(batch), on->stream)
                : SDS_OK;
 }
 
@@ -98,10 +98,10 @@ SDSStatus sds_batch_pending(const Batch *batch, Members *members)
     *members = selected_members(batch);
     if (memcmp(batch->pending, batch->selected, mask_bytes(batch)) == 0)
         return SDS_OK;
-    *members = (Members){on->members, batch->wanted[1], batch->pending};
-    return batch->wanted[1]
-               ? on->space->upload(batch->wanted[1], batch->pending, mask_bytes(batch), on->stream)
-               : SDS_OK;
+    *members = (Members){on->members, batch->sent_pending, batch->pending};
+    return batch->sent_pending ? on->space->upload(batch->sent_pending, batch->pending,
+                                                   mask_bytes(batch), on->stream)
+                               : SDS_OK;
 }
 
 /* A graph loads them all, since the mask can change between its replays. */
@@ -112,7 +112,11 @@ SDSStatus sds_batch_load(Batch *batch, bool capturing)
         first++;
     while (!capturing && first < end && !batch->selected[end - 1])
         end--;
-    return first < end ? sds_matrix_load(batch->matrices + first, end - first, capturing) : SDS_OK;
+    if (first < end)
+        SDS_TRY(sds_matrix_load(batch->matrices + first, end - first, capturing));
+    for (int32_t member = first; !capturing && member < end; member++)
+        batch->matrices[member].is_loaded = batch->selected[member];
+    return SDS_OK;
 }
 
 SDSStatus sds_batch_download(Batch *batch)
@@ -124,7 +128,7 @@ SDSStatus sds_batch_download(Batch *batch)
     for (int32_t member = 0; member < on->members; member++) {
         const SDSStatus own =
             sds_factor_check_record(&batch->factors[member].factor, &batch->records[member]);
-        status = own != SDS_OK ? own : status;
+        status = own != SDS_OK && batch->selected[member] ? own : status;
     }
     return status;
 }
@@ -152,9 +156,10 @@ SDSStatus sds_batch_require_success(const Batch *batch, int32_t member, const ch
     if (info == 0)
         return SDS_OK;
     if (info == INFO_NOT_FACTORED)
-        return sds_fail(
-            SDS_ERROR_STATE,
-            "%s needs a factor; select the member in ubatch_mask, and call sds_factorize", action);
+        return sds_fail(SDS_ERROR_STATE,
+                        "%s needs a factor, but no factorization has selected the member, or its "
+                        "last one returned an error",
+                        action);
     const Pass *pass = batch->factors->work->passes[PASS_FACTORIZATION];
     return sds_fail(SDS_ERROR_FAILED_FACTOR,
                     "%s needs a factor, but the pivot of column %" PRId64

@@ -22,7 +22,7 @@ typedef struct {
     int64_t *statuses;        /* in the last call */
 
     /* Only for several members on a device: */
-    uint32_t *wanted[2]; /* its copies of the two masks */
+    uint32_t *sent_selected, *sent_pending; /* its copies of the two masks */
     Wear *tests;
     Search *searches;
     Call *calls;
@@ -55,16 +55,16 @@ SDSStatus sds_batch_send_mask(const Batch *batch, const uint32_t *mask);
 
 static inline Members selected_members(const Batch *batch)
 {
-    return (Members){batch->on->members, batch->wanted[0], batch->selected};
+    return (Members){batch->on->members, batch->sent_selected, batch->selected};
 }
 
 /* The members in `pending`. It waits if they are not the selected ones. */
 SDSStatus sds_batch_pending(const Batch *batch, Members *members);
 
-/* Loads the values of the selected members, and of any between them. */
+/* Loads the values of the selected members, and overwrites those of any between them. */
 SDSStatus sds_batch_load(Batch *batch, bool capturing);
 
-/* Downloads `records`, and reports a stall. Waits. */
+/* Downloads `records`, and reports a selected member's stall. Waits. */
 SDSStatus sds_batch_download(Batch *batch);
 
 /* Brings the outcomes in `records` up to date, which waits unless the host knows them. */

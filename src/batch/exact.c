@@ -107,7 +107,7 @@ static SDSStatus run_producer(const Batch *batch, Producer *producer, const Fact
     return status;
 }
 
-/* With no producer, the first output is the job of a solve. */
+/* With no producer, the first output is the job of a solve, which has its own staging. */
 static SDSStatus produce(Batch *batch, const ExactRequest *request, Producer *producer,
                          const Output *outputs)
 {

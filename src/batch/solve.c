@@ -43,25 +43,26 @@ static bool accept(Call *call, const Goal *goal, const Search *searches, int64_t
 static SDSStatus refine_columns(Batch *batch, const SolveJob *job, bool was_in_place)
 {
     const Executor *on = batch->on;
-    Call *leader = NULL;
+    int32_t leader = -1;
     int64_t expected = 1;
     for (int32_t member = on->members - 1; member >= 0; member--) {
         const SolveState *state = &batch->states[member];
         batch->pending[member] =
             is_selected(job->members, member) && is_under_way(batch, member) && !has_pivoted(state);
         if (batch->pending[member] || !batch->calls[member].waits)
-            leader = &batch->calls[member];
+            leader = member;
         expected = greater(expected, batch->pending[member] ? state->steps_taken : 0);
     }
     Members members = job->members;
     Goal goal = {0};
-    if (leader) {
-        if (leader->waits)
+    if (leader >= 0) {
+        const Call *call = &batch->calls[leader];
+        if (call->waits)
             SDS_TRY(sds_batch_pending(batch, &members));
         Refinement refinement = fused_refinement(batch->states, members);
-        refinement.never_waits = !leader->waits;
-        goal = sds_call_goal(leader, &refinement);
-        ColumnSet set = {*job, !leader->has_begun, goal.tolerance > 0 ? expected : goal.steps,
+        refinement.never_waits = !call->waits;
+        goal = sds_call_goal(call, &refinement);
+        ColumnSet set = {*job, !call->has_begun, goal.tolerance > 0 ? expected : goal.steps,
                          batch->searches};
         SDS_TRY(sds_refine_plainly(&refinement, &goal, &set));
     }
@@ -128,7 +129,7 @@ static SDSStatus solve_together(Batch *batch, SolveJob job, Call request)
     if (request.waits)
         SDS_TRY(sds_batch_download(batch));
     for (int32_t member = 0; is_refined && member < batch->on->members; member++)
-        if (is_under_way(batch, member))
+        if (is_under_way(batch, member) || request.capturing)
             sds_batch_note(batch, member, sds_call_end(&batch->calls[member], SDS_OK));
     return SDS_OK;
 }
@@ -138,6 +139,14 @@ static bool was_refused(SDSStatus status)
 {
     return status == SDS_ERROR_FAILED_FACTOR || status == SDS_ERROR_STATE ||
            status == SDS_ERROR_ARGUMENT;
+}
+
+static SDSVectors vectors_of_member(const Executor *on, const SDSVectors *all, int32_t member)
+{
+    SDSVectors own = *all;
+    own.x = part_of(on, all->x, all->count * all->ldx, member);
+    own.b = part_of(on, all->b, all->count * all->ldb, member);
+    return own;
 }
 
 SDSStatus sds_batch_solve(Batch *batch, const SDSVectors *vectors, Call request)
@@ -150,9 +159,7 @@ SDSStatus sds_batch_solve(Batch *batch, const SDSVectors *vectors, Call request)
         SDS_TRY(solve_together(batch, job, request));
     for (int32_t member = 0; member < on->members; member++) {
         if (!together && is_under_way(batch, member)) {
-            SDSVectors own = *vectors;
-            own.x = part_of(on, job.x, job.x_step, member);
-            own.b = part_of(on, job.b, job.b_step, member);
+            const SDSVectors own = vectors_of_member(on, vectors, member);
             Call call = request;
             call.state += member;
             sds_batch_note(batch, member, sds_solve_columns(&call, &own));
@@ -162,4 +169,19 @@ SDSStatus sds_batch_solve(Batch *batch, const SDSVectors *vectors, Call request)
         }
     }
     return sds_batch_end(batch);
+}
+
+/* A graph has the launches of all members, and each looks at the mask when it runs. */
+SDSStatus sds_batch_multiply(Batch *batch, const SDSVectors *vectors, double alpha, bool capturing)
+{
+    if (vectors->count > 0)
+        SDS_TRY(sds_batch_load(batch, capturing));
+    for (int32_t member = 0; member < batch->on->members; member++) {
+        const SDSVectors own = vectors_of_member(batch->on, vectors, member);
+        const uint32_t *wanted =
+            capturing && batch->sent_selected ? batch->sent_selected + member : NULL;
+        if (wanted || batch->selected[member])
+            SDS_TRY(sds_multiply_columns(&batch->states[member], &own, alpha, wanted));
+    }
+    return SDS_OK;
 }

@@ -119,9 +119,10 @@ static void take_groups(void *context, int32_t worker)
         }
         for (int32_t lane = 0; lane < lanes; lane++)
             group.members[lane] = group.factors[lane] ? first + lane : busy;
-        group.lower = run->first[first].lower;
-        if (busy >= 0)
-            run->kernel(&group, run->job);
+        if (busy < 0)
+            continue;
+        group.lower = (run->first + first)->lower;
+        run->kernel(&group, run->job);
     }
 }
 

@@ -121,9 +121,9 @@ static void solve_plainly(const Group *group, const SolveJob *job, int64_t colum
     sweep_backward(group);
     deinterleave(x, n, position, group->scratch);
     for (int lane = 0; lane < LANES; lane++)
-        for (int64_t i = 0;
-             x[lane] && group->factors[lane]->factor.record->outcome.info != 0 && i < n; i++)
-            x[lane][i] = NAN;
+        if (group->factors[lane] && group->factors[lane]->factor.record->outcome.info != 0)
+            for (int64_t i = 0; i < n; i++)
+                x[lane][i] = NAN;
 }
 
 static void run_step(const Group *group, const SolveJob *job, PartStep step, int64_t column)

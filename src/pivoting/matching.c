@@ -207,8 +207,8 @@ SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t 
     SDS_TRY(pool->status);
     Pool scratch = {.space = pool->space};
     Matching m = {.a = block};
-    m.exponent = POOL_ARRAY(&scratch, int16_t, a->start[a->n]);
-    m.heap = POOL_ARRAY(&scratch, Candidate, a->start[a->n]);
+    m.exponent = POOL_ARRAY(&scratch, int16_t, block->start[a->n]);
+    m.heap = POOL_ARRAY(&scratch, Candidate, block->start[a->n]);
     int32_t **const vectors[] = {&m.row_power, &m.column_power, &m.column_of, &m.row_of,
                                  &m.distance,  &m.reached_from, &m.seen,      &m.nearest};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)

@@ -9,5 +9,5 @@
 #include "pivoting/host_matrix.h"
 
 /* Scales a finite matrix in place, by powers of two that are within 2^limit either way.
- * Only the entries of `block` count: they are a's, or some of them. a->scale goes into `pool`. */
+ * The powers suit `block`, which has the same order. a->scale goes into `pool`. */
 SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t limit, Pool *pool);

@@ -244,15 +244,27 @@ static bool same_inertia(SDSOutcome a, SDSOutcome b)
     return a.positive == b.positive && a.negative == b.negative;
 }
 
+static SDSStatus report_other_inertia(const SolveState *state)
+{
+    return sds_fail(SDS_ERROR_INACCURATE, "pivoting found %s; read it again",
+                    state->checks.outcome.info != 0 ? "NaN or infinity, so info has changed"
+                                                    : "another inertia");
+}
+
+bool sds_policy_must_stabilize(const SolveState *state)
+{
+    return can_pivot(state) && state->checks.outcome.inertia_check != SDS_UNCHECKED &&
+           !has_pivoted(state) && !has_no_growth(&state->checks.test);
+}
+
 SDSStatus sds_policy_stabilize(SolveState *state)
 {
     const SDSOutcome reported = state->checks.outcome;
-    if (!can_pivot(state) || reported.inertia_check == SDS_UNCHECKED || has_pivoted(state) ||
-        has_no_growth(&state->checks.test))
+    if (!sds_policy_must_stabilize(state))
         return SDS_OK;
     SDS_TRY(pivot_later(state, state->checks.history.needs_exact));
     if (!same_inertia(reported, state->checks.outcome))
-        return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
+        return report_other_inertia(state);
     return SDS_OK;
 }
 
@@ -271,19 +283,21 @@ static SDSStatus judge_exactness(const SolveState *state, bool *is_exact)
     return SDS_OK;
 }
 
-/* A factor that was pivoted less strictly goes, and its verdict with it. */
+/* A factor that was pivoted less strictly goes, and its verdict with it, but only after success. */
 static SDSStatus pivot_strictly(SolveState *state)
 {
-    const SDSOutcome reported = state->checks.outcome;
-    if (has_pivoted(state)) {
-        state->counted = state->factor = state->fused;
-        state->checks.outcome.inertia_check = SDS_UNCHECKED;
-        state->checks.test.rate = INFINITY;
-        sds_pivoted_clear(&state->pivoted);
-    }
+    if (!has_pivoted(state))
+        return pivot_later(state, true);
+    SolveState earlier = *state;
+    PivotedFactor *pivoted = &state->pivoted;
+    pivoted->matrix_pool = pivoted->ldl_pool = (Pool){.space = pivoted->host_space};
+    state->counted = state->factor = state->fused;
+    state->checks.outcome.inertia_check = SDS_UNCHECKED;
+    state->checks.test.rate = INFINITY;
     const SDSStatus status = pivot_later(state, true);
+    sds_pivoted_clear(status == SDS_OK ? &earlier.pivoted : pivoted);
     if (status != SDS_OK)
-        state->checks.outcome = reported;
+        *state = earlier;
     return status;
 }
 
@@ -293,13 +307,13 @@ SDSStatus sds_policy_make_exact(SolveState *state)
     bool is_exact = false;
     if (state->exact || reported.info != 0)
         return SDS_OK;
-    state->checks.history.needs_exact = true;
     SDS_TRY(judge_exactness(state, &is_exact));
     if (!is_exact)
         SDS_TRY(pivot_strictly(state));
     state->exact = state->factor;
+    state->checks.history.needs_exact = true;
     if (!same_inertia(reported, state->checks.outcome) && reported.inertia_check == SDS_CONFIRMED)
-        return sds_fail(SDS_ERROR_INACCURATE, "pivoting found another inertia; read it again");
+        return report_other_inertia(state);
     return SDS_OK;
 }
 

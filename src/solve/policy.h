@@ -13,6 +13,7 @@ SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request);
 
 /* Pivots where a shift or growth may have spoiled the determinant. Read it from state->counted. */
 SDSStatus sds_policy_stabilize(SolveState *state);
+bool sds_policy_must_stabilize(const SolveState *state);
 
 /* For results that cannot be refined. Pivots unless the factor in use is a stable one of A itself,
  * and sets state->exact. It does nothing after a failed factorization. */

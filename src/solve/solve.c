@@ -179,30 +179,33 @@ SDSStatus sds_solve_columns(Call *call, const SDSVectors *v)
     return sds_call_end(call, status);
 }
 
-static SDSStatus multiply_column(const SolveState *state, void *y, double alpha, const void *x)
+static SDSStatus multiply_column(const SolveState *state, const MatrixView *a, void *y,
+                                 double alpha, const void *x)
 {
     const Matrix *matrix = state->matrix;
     const Executor *on = matrix->on;
-    const MatrixView a = view_of(matrix);
     if (!state->staged)
-        return matrix->operations->multiply(on, &a, y, alpha, x);
+        return matrix->operations->multiply(on, a, y, alpha, x);
 
     void *staged_y = state->staged, *staged_x = column_of(on, staged_y, on->n, 1);
     SDS_TRY(on->space->upload(staged_y, y, vector_bytes(on), on->stream));
     SDS_TRY(on->space->upload(staged_x, x, vector_bytes(on), on->stream));
-    SDS_TRY(matrix->operations->multiply(on, &a, staged_y, alpha, staged_x));
+    SDS_TRY(matrix->operations->multiply(on, a, staged_y, alpha, staged_x));
     return on->space->download(y, staged_y, vector_bytes(on), on->stream);
 }
 
-SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *v, double alpha)
+SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *v, double alpha,
+                               const uint32_t *wanted)
 {
     const Executor *on = state->matrix->on;
+    MatrixView a = view_of(state->matrix);
+    a.members.wanted = wanted;
     if (v->count > 0)
         sds_matrix_fill_slices(state->matrix);
     if (is_checked(state)) /* The copies may no longer hold the factored values. */
         state->matrix->is_loaded = false;
     for (int64_t k = 0; k < v->count; k++)
-        SDS_TRY(multiply_column(state, column_of(on, v->x, v->ldx, k), alpha,
+        SDS_TRY(multiply_column(state, &a, column_of(on, v->x, v->ldx, k), alpha,
                                 column_of(on, v->b, v->ldb, k)));
     return SDS_OK;
 }

@@ -26,8 +26,10 @@ static inline bool measures(const Call *call)
 /* These two take vectors that have been checked. */
 SDSStatus sds_solve_columns(Call *call, const SDSVectors *vectors);
 
-/* x += alpha A b, with the values that the matrix has loaded. */
-SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *vectors, double alpha);
+/* x += alpha A b, with the values that the matrix has loaded. `wanted` is as in Members, and only
+ * for a device. */
+SDSStatus sds_multiply_columns(const SolveState *state, const SDSVectors *vectors, double alpha,
+                               const uint32_t *wanted);
 
 /* The steps of a solve that measures, for a batch whose members take the first together. */
 

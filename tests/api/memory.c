@@ -130,6 +130,31 @@ Test(memory, the_limit_holds_at_every_stage_of_pivoting)
     fixture_destroy(&fixture);
 }
 
+Test(memory, stricter_pivoting_past_the_limit_leaves_the_earlier_factor)
+{
+    Random random = {8};
+    TestMatrix matrix = saddle_point(20, 50, &random);
+    Fixture fixture =
+        fixture_analyze(&matrix, (Setup){SDS_BACKEND_CPU, .structure = SDS_INDEFINITE});
+    double log_det = 0, *before = TEST_ARRAY(double, 70), *after = TEST_ARRAY(double, 70);
+    SDSStatus status = SDS_ERROR_TOO_LARGE;
+    for (int64_t limit = backend_bytes(&fixture); status != SDS_OK; limit += 256) {
+        set_integer(fixture.solver, "memory_limit", limit);
+        ASSERT_OK(sds_analyze(fixture.solver));
+        fixture_factorize(&fixture);
+        status = sds_get_param(fixture.solver, "log_det", SDS_FLOAT64, &log_det, 1);
+    }
+    ASSERT_OK(sds_get_param(fixture.solver, "diag", SDS_FLOAT64, before, 70));
+    ASSERT_FAILS(sds_get_param(fixture.solver, "perm_row", SDS_FLOAT64, after, 70),
+                 SDS_ERROR_TOO_LARGE, "memory_limit");
+    ASSERT_OK(sds_get_param(fixture.solver, "diag", SDS_FLOAT64, after, 70));
+    cr_assert_arr_eq(before, after, 70 * sizeof *after);
+    cr_assert_eq(get_real(fixture.solver, "log_det"), log_det);
+    cr_assert_eq(get_integer(fixture.solver, "pivoted"), 1);
+    cr_assert_leq(solve_error(&fixture, &matrix, &random), 5e-14);
+    fixture_destroy(&fixture);
+}
+
 static int64_t heap_bytes(void)
 {
     const struct mallinfo2 heap = mallinfo2();

@@ -267,3 +267,27 @@ BACKEND_TEST(schur, misuse_is_named_and_leaves_the_solver_usable)
     buffer_destroy(&s);
     ensemble_destroy(&ensemble);
 }
+
+/* As for a scenario that does not touch the first stage. The block [0 1; 1 0] needs pivoting. */
+BACKEND_TEST(schur, its_rows_may_be_empty)
+{
+    enum { COUNT = 60 };
+    const int32_t row = 1, column = 0;
+    const SDSMatrix matrix = {
+        sizeof matrix, COUNT + 2,    1,         &row,      &column,
+        &(double){1},  SDS_TRIPLETS, SDS_LOWER, SDS_INT32, .value_type = SDS_FLOAT64};
+    int32_t rows[COUNT];
+    for (int32_t k = 0; k < COUNT; k++)
+        rows[k] = k + 2;
+    SDSSolver *solver = NULL;
+    ASSERT_OK(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &solver));
+    ASSERT_OK(sds_set_param(solver, "schur_rows", SDS_INT32, rows, COUNT));
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_OK(sds_factorize(solver));
+    double *s = random_values((int64_t)COUNT * COUNT, &(Random){7});
+    ASSERT_OK(sds_get_schur(solver, s, 0));
+    assert_inertia(solver, 1, 1, 0);
+    for (int32_t k = 0; k < COUNT * COUNT; k++)
+        cr_assert_eq(s[k], 0);
+    sds_destroy(solver);
+}

@@ -225,13 +225,19 @@ CUDA_TEST(ubatch, a_graph_follows_the_mask_and_the_deltas)
         const int64_t n = ensemble.n;
         const double *b = random_values(3 * n, &random);
         Buffer x = ensemble_buffer(&ensemble, b, 3 * n);
+        Buffer y = ensemble_buffer(&ensemble, TEST_ARRAY(double, 3 * n), 3 * n);
+        ASSERT_OK(sds_multiply(ensemble.solver, y.data, 1, x.data, 0, 0, 0));
+        set_integer(ensemble.solver, "ir_n_steps", 2);
         ensemble_select_only(&ensemble, 0);
         capture_begin(stream);
         ASSERT_OK(sds_refactorize(ensemble.solver));
         ASSERT_OK(sds_solve(ensemble.solver, x.data, x.data, 1, 0, 0));
+        ASSERT_OK(sds_multiply(ensemble.solver, y.data, 1, x.data, 1, 0, 0));
         ASSERT_FAILS(sds_set_param(ensemble.solver, "ubatch_mask", SDS_INT32, NULL, 0),
                      SDS_ERROR_STATE, "capture");
         void *graph = capture_end(stream);
+        ASSERT_FAILS(sds_set_param(ensemble.solver, "pivot_sign", SDS_INT32, NULL, 0),
+                     SDS_ERROR_STATE, "pivot_sign cannot change");
 
         ensemble_refill(&ensemble, 2, &random);
         ensemble_update(&ensemble);
@@ -241,6 +247,9 @@ CUDA_TEST(ubatch, a_graph_follows_the_mask_and_the_deltas)
         cr_assert_arr_eq(buffer_read(&x), b, n * sizeof *b);
         assert_solved(&ensemble, 1, buffer_read(&x), b, 1);
         assert_solved(&ensemble, 2, buffer_read(&x), b, 1);
+        cr_assert_arr_eq(buffer_read(&y), TEST_ARRAY(double, n), n * sizeof *b);
+        cr_assert_lt(relative_difference(buffer_read(&y) + n, b + n, 2 * n), 1e-12);
+        cr_assert_lt(ensemble_reals(&ensemble, "backward_error", 3)[2], 1e-14);
         const SDSOutcome *addresses[3];
         ASSERT_OK(sds_get_param(ensemble.solver, "outcome", SDS_POINTER, (void *)addresses, 3));
         for (int member = 0; member < 3; member++) {
@@ -251,10 +260,48 @@ CUDA_TEST(ubatch, a_graph_follows_the_mask_and_the_deltas)
                          member > 0 && checked ? SDS_CONFIRMED : SDS_UNCHECKED);
         }
         graph_destroy(graph);
+        buffer_destroy(&y);
         buffer_destroy(&x);
         ensemble_destroy(&ensemble);
         stream_destroy(stream);
     }
+}
+
+/* Each member is [1 0; 0 -2], with the first entry in two pieces. */
+BACKEND_TEST(ubatch, a_member_that_is_left_out_may_hold_other_values_meanwhile)
+{
+    const int32_t rows[] = {0, 0, 1};
+    double values[] = {0.5, 0.5, -2, 0.5, 0.5, -2, 0.5, 0.5, -2}, x[] = {1, 1, 1, 1, 1, 1};
+    const SDSMatrix matrix = {sizeof matrix,
+                              2,
+                              3,
+                              rows,
+                              rows,
+                              values,
+                              SDS_TRIPLETS,
+                              SDS_LOWER,
+                              SDS_INT32,
+                              .value_type = SDS_FLOAT64};
+    SDSSolver *solver = NULL;
+    ASSERT_OK(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &solver));
+    set_integer(solver, "ubatch_size", 3);
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_OK(sds_factorize(solver));
+    values[5] = 7;
+    ASSERT_OK(sds_set_param(solver, "ubatch_mask", SDS_INT32, (int32_t[]){1, 0, 1}, 3));
+    ASSERT_OK(sds_refactorize(solver));
+    double log_det[3];
+    int64_t inertia[9];
+    ASSERT_OK(sds_get_param(solver, "log_det", SDS_FLOAT64, log_det, 3));
+    cr_assert(fabs(log_det[2] - log(2)) < 1e-15 && isnan(log_det[1]));
+    ASSERT_OK(sds_get_param(solver, "perm_row", SDS_INT32, (int32_t[6]){0}, 6));
+    ASSERT_OK(sds_get_param(solver, "inertia", SDS_INT64, inertia, 9));
+    cr_assert(inertia[3] == 1 && inertia[4] == 1);
+    values[5] = -2;
+    ASSERT_OK(sds_set_param(solver, "ubatch_mask", SDS_INT32, NULL, 0));
+    ASSERT_OK(sds_solve(solver, x, x, 1, 0, 0));
+    cr_assert(x[2] == 1 && x[3] == -0.5);
+    sds_destroy(solver);
 }
 
 BACKEND_TEST(ubatch, misuse_is_named_and_leaves_the_solver_usable)

@@ -21,6 +21,7 @@ def as_test(block: Block) -> str:
         return f"Test(manual, {name})\n{{\n{body}\n}}\n"
     if "int main(void)" in text:
         program = text.replace("int main(void)", f"static int {name}(void)")
+        program = re.sub(r"(?m)^#include.*", "", program)  # excerpt.h has them all
         return program + f"Test(manual, {name})\n{{\ncr_assert_eq({name}(), 0);\n}}\n"
     return text
 

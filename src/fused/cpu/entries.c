@@ -19,7 +19,7 @@ static void write_schur(const FusedFactor *fused, void *s, int64_t ld)
     const int32_t *rows = factor->order + front.first_pivot;
     const void *scale = factor->is_scaled ? factor->scale : NULL;
     for (int64_t start = 0; start < front.pivots; start += PANEL) {
-        double weights[PANEL];
+        double weights[PANEL] = {0};
         for (int64_t j = 0; j < panel_width(front.pivots, start); j++)
             weights[j] = scale ? 1 / value_at(&on, scale, rows[start + j]) : 1;
         for (int64_t i = start; i < front.rows; i++) {

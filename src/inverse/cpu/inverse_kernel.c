@@ -89,12 +89,12 @@ INLINE void finish_diagonal_block(const int width, const Inverter *self, const R
     enum { MOST_SLIVERS = (PANEL + LANES - 1) / LANES };
     const int64_t start = panel->start, first = sliver_of(start, LANES);
     const real *pivots = (const real *)self->arguments->factor->pivots + rows->front->first_pivot;
-    Vector sums[MOST_SLIVERS][PANEL];
+    Vector sums[MOST_SLIVERS][PANEL] = {0};
     for (int64_t s = 0; s * LANES < width; s++)
         multiply_sliver(width, self, sliver_at(rows, first + s),
                         (Range){start + width, rows->front->rows}, sums[s]);
     const int64_t skipped = (int)LANES > PANEL ? start % LANES : 0;
-    real z[PANEL][PANEL];
+    real z[PANEL][PANEL] = {0};
     UNROLLED
     for (int j = width - 1; j >= 0; j--) {
         UNROLLED

@@ -48,8 +48,8 @@ DEVICE int64_t place_of_entry(const InverseTables &tables, int32_t row, int32_t 
         }
     }
     const int j = column - front.first_pivot, first = j / PANEL * PANEL;
-    return front.factor + panel_start(front.rows, j / PANEL) + (j - first) * (front.rows - first) +
-           low - first;
+    return front.factor + panel_start(front.rows, j / PANEL) +
+           int64_t{j - first} * (front.rows - first) + low - first;
 }
 
 template <typename real>

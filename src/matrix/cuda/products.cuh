@@ -50,6 +50,8 @@ struct Update {
 template <typename Real>
 __global__ void multiply_kernel(Update<Real> job)
 {
+    if (!is_wanted(job.a.members))
+        return;
     for_rows(job.n, job.a.rows.lane_bits, blockIdx.x, gridDim.x, [&](int64_t row, bool is_own) {
         const RowSum sum = row_times(job.a, row, is_own, job.x, ROUNDED_TERMS);
         if (is_own)
