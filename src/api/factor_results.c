@@ -151,7 +151,8 @@ SDSStatus sds_read_checked_order(const Access *access)
 /* Of the one member that is selected. */
 static SDSStatus find_factor(const Access *access, const Factor **factor, int32_t *member)
 {
-    ExactRequest request = {access->parameter->name, .waits = true};
+    ExactRequest request = {access->parameter->name,
+                            .needs_inverse = access->solver->schur.count > 0, .waits = true};
     SDS_TRY(sds_find_only_member(access->solver, request.action, member));
     SDS_TRY(sds_prepare_exact(access->solver, &request));
     return sds_batch_find_exact(batch_of(access), &request, *member, factor);

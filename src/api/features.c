@@ -57,6 +57,7 @@ static SDSStatus add_inversion(const SDSSolver *solver, Analysis *analysis)
 static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Feature feature)
 {
     SolveState *solve = analysis->batch.states;
+    const FrontTree *tree = &analysis->tree;
     switch (feature) {
     case FEATURE_FACTOR_SIGNS:
         return sds_factor_add_signs(solve->fused);
@@ -65,7 +66,8 @@ static SDSStatus add_feature(const SDSSolver *solver, Analysis *analysis, Featur
     case FEATURE_ROWS:
         return sds_matrix_add_rows(solve->matrix);
     case FEATURE_SCALING:
-        return sds_matrix_add_scaling(solve->matrix);
+        return sds_matrix_add_scaling(solve->matrix, tree->order + eliminated_columns(tree),
+                                      tree->schur_rows);
     case FEATURE_FACTOR_SCALE:
         return sds_factor_add_scale(solve->fused);
     case FEATURE_REFINEMENT:

@@ -79,7 +79,20 @@ SDSStatus sds_matrix_add_rows(Matrix *matrix)
     return settle(matrix, &before);
 }
 
-SDSStatus sds_matrix_add_scaling(Matrix *matrix)
+static const bool *mark_rows(Matrix *matrix, const int32_t *rows, int32_t count)
+{
+    const Executor *on = matrix->on;
+    Pool scratch = {.status = matrix->pool.status};
+    bool *marks = POOL_ZEROS(&scratch, bool, on->n);
+    for (int32_t k = 0; marks && k < count; k++)
+        marks[rows[k]] = true;
+    matrix->pool.status = scratch.status;
+    const bool *copy = sds_pool_upload(&matrix->pool, marks, on->n, sizeof *marks, on->stream);
+    sds_pool_free(&scratch);
+    return copy;
+}
+
+SDSStatus sds_matrix_add_scaling(Matrix *matrix, const int32_t *schur_rows, int32_t count)
 {
     const Matrix before = *matrix;
     Scaling *scaling = &matrix->scaling;
@@ -87,6 +100,7 @@ SDSStatus sds_matrix_add_scaling(Matrix *matrix)
     scaling->values = new_scratch(matrix->on, &matrix->pool, matrix->pattern->value_count);
     scaling->powers[0] = POOL_ARRAY(&matrix->pool, int16_t, rows);
     scaling->settled = POOL_ARRAY(&matrix->pool, uint8_t, rows);
+    scaling->is_schur_row = count > 0 ? mark_rows(matrix, schur_rows, count) : NULL;
     matrix->operations->reserve_scaling(matrix->on, &matrix->rows, &matrix->pool, scaling);
     return settle(matrix, &before);
 }

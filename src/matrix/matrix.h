@@ -39,7 +39,7 @@ SDSStatus sds_matrix_add_signs(Matrix *matrix, const int8_t *signs);
 SDSStatus sds_matrix_add_rows(Matrix *matrix);
 
 /* Needs the rows. */
-SDSStatus sds_matrix_add_scaling(Matrix *matrix);
+SDSStatus sds_matrix_add_scaling(Matrix *matrix, const int32_t *schur_rows, int32_t count);
 
 /* Makes the view hold the caller's values as they are now, or will be when a graph that is being
  * captured runs. It does so for `members` matrices in a row. */

@@ -55,6 +55,8 @@ typedef struct {
     uint8_t *settled;    /* the rows whose scale is final */
     Position *positions; /* CPU only: of each value; (0, 0) for one that nothing reads */
     Schedule schedule;   /* CUDA only */
+    /* NULL for none. These keep a scale of 1, and the eliminated block is scaled as if alone. */
+    const bool *is_schur_row;
 } Scaling;
 
 typedef struct {

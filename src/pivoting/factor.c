@@ -119,19 +119,36 @@ static SDSStatus add_vectors(Factor *factor)
     return SDS_OK;
 }
 
-/* Only the block that is eliminated needs a good scaling. */
-static SDSStatus scale_matrix(PivotedFactor *pivoted, Pool *scratch)
+static const int32_t *powers_of(const Factor *factor, Pool *scratch)
 {
+    const Executor *on = factor->on;
+    const void *scale =
+        reach_from_host(on, scratch, factor->scale, on->n, real_bytes(on->value_type));
+    int32_t *powers = POOL_ARRAY(scratch, int32_t, on->n);
+    for (int32_t row = 0; scratch->status == SDS_OK && row < on->n; row++)
+        powers[row] = ilogb(value_at(on, scale, row));
+    return powers;
+}
+
+/* Only the block that is eliminated needs a good scaling. A fit to all entries undoes any units,
+ * but it can lift a negligible entry to a pivot, whose rounding only refinement removes. So a
+ * strict factor stays near the fused one's equilibration. */
+static SDSStatus scale_matrix(PivotedFactor *pivoted, const Factor *fused, bool is_strict,
+                              Pool *scratch)
+{
+    const int32_t *start = is_strict ? powers_of(fused, scratch) : NULL;
+    SDS_TRY(scratch->status);
     const FrontTree *tree = pivoted->tree;
     HostMatrix block;
     SDS_TRY(sds_host_matrix_without(&pivoted->a, tree->order + eliminated_columns(tree),
                                     tree->schur_rows, scratch, &block));
-    return sds_scale_by_matching(&pivoted->a, &block,
+    return sds_scale_by_matching(&pivoted->a, &block, start,
                                  power_limit(real_bytes(pivoted->factor.on->value_type)),
                                  &pivoted->matrix_pool);
 }
 
-SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, int64_t *info)
+SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, bool is_strict,
+                           int64_t *info)
 {
     const Matrix *matrix = pivoted->matrix;
     Factor *factor = &pivoted->factor;
@@ -146,7 +163,7 @@ SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, int64_t 
     if (*info != 0)
         return SDS_OK;
     Pool scratch = {.space = pivoted->host_space};
-    const SDSStatus status = scale_matrix(pivoted, &scratch);
+    const SDSStatus status = scale_matrix(pivoted, fused, is_strict, &scratch);
     sds_pool_free(&scratch);
     SDS_TRY(status);
     return send(pivoted, factor->scale, pivoted->a.scale);

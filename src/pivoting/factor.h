@@ -10,8 +10,10 @@ void sds_pivoted_open(PivotedFactor *pivoted, const Factor *fused, const Matrix 
 /* Frees the host's arrays. What is in the back end's memory stays, in the factor's pool. */
 void sds_pivoted_clear(PivotedFactor *pivoted);
 
-/* Copies and scales the matrix. *info is the first column that is not finite, from 1, or 0. */
-SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, int64_t *info);
+/* Copies and scales the matrix. *info is the first column that is not finite, from 1, or 0.
+ * A strict factor is for results that cannot be refined. */
+SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, bool is_strict,
+                           int64_t *info);
 
 /* As sds_multifrontal_factorize. No pivot is null yet. */
 SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool may_relax);

@@ -170,13 +170,16 @@ static void match_greedily(Matching *m, int32_t row)
 
 /* By symmetry, the mean of a row's and its column's powers leaves no slack negative. The last
  * sweeps are for the rows that a structurally singular matrix leaves unmatched. */
-static SDSStatus find_powers(Matching *m, Pool *scratch)
+static SDSStatus find_powers(Matching *m, const int32_t *start, Pool *scratch)
 {
     const HostMatrix *a = m->a;
     for (int64_t k = 0; k < a->start[a->n]; k++)
         m->exponent[k] =
             (int16_t)(isnormal(a->value[k]) ? exponent_of(a->value[k]) : ilogb(a->value[k]));
-    SDS_TRY(sds_fit_powers(a, m->exponent, scratch, m->column_power));
+    if (start)
+        memcpy(m->column_power, start, (size_t)a->n * sizeof *start);
+    else
+        SDS_TRY(sds_fit_powers(a, m->exponent, scratch, m->column_power));
     fill_indices(m->column_of, a->n, NO_INDEX);
     fill_indices(m->row_of, a->n, NO_INDEX);
     fill_indices(m->distance, a->n, UNSEEN);
@@ -201,7 +204,8 @@ static void apply_powers(HostMatrix *a, const int32_t *power, int32_t limit)
             a->value[k] *= a->scale[row] * a->scale[a->column[k]];
 }
 
-SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t limit, Pool *pool)
+SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, const int32_t *start,
+                                int32_t limit, Pool *pool)
 {
     a->scale = POOL_ARRAY(pool, double, a->n);
     SDS_TRY(pool->status);
@@ -213,7 +217,8 @@ SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t 
                                  &m.distance,  &m.reached_from, &m.seen,      &m.nearest};
     for (size_t k = 0; k < sizeof vectors / sizeof *vectors; k++)
         *vectors[k] = POOL_ARRAY(&scratch, int32_t, a->n);
-    const SDSStatus status = scratch.status != SDS_OK ? scratch.status : find_powers(&m, &scratch);
+    const SDSStatus status =
+        scratch.status != SDS_OK ? scratch.status : find_powers(&m, start, &scratch);
     if (status == SDS_OK)
         apply_powers(a, m.column_power, limit);
     sds_pool_free(&scratch);

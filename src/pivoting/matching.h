@@ -9,5 +9,7 @@
 #include "pivoting/host_matrix.h"
 
 /* Scales a finite matrix in place, by powers of two that are within 2^limit either way.
- * The powers suit `block`, which has the same order. a->scale goes into `pool`. */
-SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, int32_t limit, Pool *pool);
+ * The powers suit `block`, which has the same order. a->scale goes into `pool`.
+ * The search begins with the powers in `start`, or with a fit to all entries if that is NULL. */
+SDSStatus sds_scale_by_matching(HostMatrix *a, const HostMatrix *block, const int32_t *start,
+                                int32_t limit, Pool *pool);

@@ -22,28 +22,12 @@ void sds_attempts_forget(SolveState *state)
     state->checks.history = (History){SHIFT_ZEROS, .cost = {FAIR, FAIR, FAIR}};
 }
 
-static const bool *mark_schur_rows(SolveState *state)
-{
-    const FrontTree *tree = state->pivoted.tree;
-    if (tree->schur_rows == 0)
-        return NULL;
-    Pool scratch = {.status = state->pool.status};
-    bool *marks = POOL_ZEROS(&scratch, bool, tree->n);
-    for (int32_t k = eliminated_columns(tree); marks && k < tree->n; k++)
-        marks[tree->order[k]] = true;
-    state->pool.status = scratch.status;
-    const bool *copy =
-        sds_pool_upload(&state->pool, marks, tree->n, sizeof *marks, state->matrix->on->stream);
-    sds_pool_free(&scratch);
-    return copy;
-}
-
 SDSStatus sds_attempts_add_arrays(SolveState *state)
 {
     const Executor *on = state->matrix->on;
     const Pool before = state->pool;
     const int64_t copies = scratch_copies(on);
-    CheckArrays arrays = {.is_schur_row = mark_schur_rows(state)};
+    CheckArrays arrays = {0};
     arrays.perturbation = POOL_ARRAY(&state->pool, Perturbation, copies);
     arrays.diagonal_sign = POOL_ARRAY(&state->pool, int8_t, on->n * copies);
     arrays.code = POOL_ARRAY(&state->pool, int8_t, on->n * copies);
@@ -70,7 +54,7 @@ static SDSStatus factor_and_test(SolveState *state, const CheckRequest *request,
     refinement.a = view_of(state->matrix);
     refinement.a.members = job.members;
     refinement.never_waits = request->fixed_steps > 0 && refinement.on->device;
-    WearJob test = sds_inertia_job(&refinement, arrays->wear, arrays->is_schur_row);
+    WearJob test = sds_inertia_job(&refinement, arrays->wear, state->matrix->scaling.is_schur_row);
     test.shifts = (ShiftJob){bound, small, arrays->diagonal_sign, arrays->code};
     test.shift = shift_of(state, attempt);
     if (request->fixed_steps > 0)

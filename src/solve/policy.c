@@ -44,7 +44,7 @@ static SDSStatus test_pivoted(SolveState *state, double *rate)
 {
     const Refinement refinement = refinement_for(state);
     const WearJob job =
-        sds_inertia_job(&refinement, state->arrays.wear, state->arrays.is_schur_row);
+        sds_inertia_job(&refinement, state->arrays.wear, state->matrix->scaling.is_schur_row);
     Wear test = {0};
     SDS_TRY(sds_inertia_begin(&refinement, &job));
     SDS_TRY(sds_inertia_finish(&refinement, &job, &test));
@@ -58,7 +58,7 @@ static SDSStatus factor_with_pivoting(SolveState *state, bool is_strict, SDSOutc
 {
     PivotedFactor *pivoted = &state->pivoted;
     *outcome = (SDSOutcome){.zero = state->fused->eliminated};
-    SDS_TRY(sds_pivoted_load(pivoted, state->fused, &outcome->info));
+    SDS_TRY(sds_pivoted_load(pivoted, state->fused, is_strict, &outcome->info));
     if (outcome->info != 0)
         return SDS_OK;
     for (bool may_relax = !is_strict;; may_relax = false) {

@@ -18,12 +18,11 @@ typedef struct {
     bool needs_exact; /* one of them did, so any pivoting is strict from the start */
 } History;
 
-/* In the back end's memory. All but the last are scratch. */
+/* Scratch, in the back end's memory. */
 typedef struct {
     Perturbation *perturbation;
     int8_t *diagonal_sign, *code; /* as in a ShiftJob */
     Wear *wear;
-    const bool *is_schur_row; /* NULL for none */
 } CheckArrays;
 
 /* What a checked factorization did. */

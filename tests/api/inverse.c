@@ -119,3 +119,32 @@ BACKEND_TEST(inverse, a_member_without_one_gets_nan_and_a_status)
         ensemble_destroy(&ensemble);
     }
 }
+
+/* The inverse of [a e 0; e 0 b; 0 b 0] has the diagonal 1 / a, 0 and e e / (a b b). A scaling that
+ * made e a pivot would lose every digit of the zero. */
+BACKEND_TEST(inverse, a_negligible_entry_is_no_pivot)
+{
+    const int32_t rows[] = {0, 1, 2}, columns[] = {0, 0, 1};
+    for (int digits = 4; digits <= 20; digits += 4) {
+        const double a = 1.7, e = pow(10, -digits), b = 1.3, values[] = {a, e, b};
+        const SDSMatrix matrix = {sizeof matrix,
+                                  3,
+                                  3,
+                                  rows,
+                                  columns,
+                                  values,
+                                  SDS_TRIPLETS,
+                                  SDS_LOWER,
+                                  SDS_INT32,
+                                  .value_type = SDS_FLOAT64};
+        SDSSolver *solver = NULL;
+        double diagonal[3];
+        ASSERT_OK(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &solver));
+        ASSERT_OK(sds_analyze(solver));
+        ASSERT_OK(sds_factorize(solver));
+        ASSERT_OK(sds_get_inverse(solver, diagonal, NULL));
+        cr_assert_lt(relative_difference(diagonal, (double[]){1 / a, 0, e * e / (a * b * b)}, 3),
+                     1e-15);
+        sds_destroy(solver);
+    }
+}

@@ -291,3 +291,35 @@ BACKEND_TEST(schur, its_rows_may_be_empty)
         cr_assert_eq(s[k], 0);
     sds_destroy(solver);
 }
+
+/* Scaled together with the large entry, the block's tiny diagonal would pass for stable pivots. */
+BACKEND_TEST(schur, its_rows_do_not_spoil_the_scaling_of_the_block)
+{
+    const int32_t rows[] = {0, 1, 1, 2, 2}, columns[] = {0, 0, 1, 1, 2};
+    const double p = -3e-8, q = 0.79, r = -1.8e-4, values[] = {p, q, r, 1.1e8, 1};
+    const SDSMatrix matrix = {sizeof matrix,
+                              3,
+                              5,
+                              rows,
+                              columns,
+                              values,
+                              SDS_TRIPLETS,
+                              SDS_LOWER,
+                              SDS_INT32,
+                              .value_type = SDS_FLOAT64};
+    double x[] = {0.54, -0.42, 0};
+    const double wanted[] = {(r * x[0] - q * x[1]) / (p * r - q * q),
+                             (p * x[1] - q * x[0]) / (p * r - q * q)};
+    const SDSVectors vectors = {sizeof vectors, x, x, .count = 1};
+    SDSSolver *solver = NULL;
+    ASSERT_OK(sds_create(&matrix, SDS_INDEFINITE, backend, NULL, &solver));
+    set_integer(solver, "schur_rows", 2);
+    set_text(solver, "reordering_alg", "natural");
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_OK(sds_factorize(solver));
+    ASSERT_OK(sds_execute(solver, SDS_PHASE_CONDENSATION, &vectors));
+    x[2] = 0;
+    ASSERT_OK(sds_execute(solver, SDS_PHASE_EXPANSION, &vectors));
+    cr_assert_lt(relative_difference(x, wanted, 2), 1e-14);
+    sds_destroy(solver);
+}

@@ -297,6 +297,10 @@ Test(plugin, names_an_unknown_parameter)
 Test(plugin, refuses_checks_that_may_leave_the_inertia_open)
 {
     expect_bad_options("backend=cpu check_steps=4", "check_steps");
+}
+
+Test(plugin, refuses_a_batch)
+{
     expect_bad_options("backend=cpu ubatch_size=2", "ubatch_size");
 }
 

@@ -76,18 +76,25 @@ INLINE int32_t sweep_window(const Sweep *job, int32_t first, int32_t end, const 
     int32_t shifts[WINDOW], changes = 0;
     int16_t *powers = job->scaling.powers[0] + first;
     uint8_t *settled = job->scaling.settled + first;
-    const double *reach = entry_for(&reaches, first);
+    const bool *is_schur_row = job->scaling.is_schur_row;
+    double *reach = entry_for(&reaches, first);
     const bool is_shifted = has_deltas(&job->a);
     const int32_t count = end - first;
     if (!is_first && !memchr(settled, false, count))
         return 0;
-    find_reaches(&job->scaling, job->a.rows.windows[first / WINDOW], is_first, &reaches);
+    find_reaches(&job->scaling, job->a.rows.windows[first / WINDOW], is_first && !is_schur_row,
+                 &reaches);
 #pragma omp simd
     for (int32_t k = 0; k < count; k++)
         shifts[k] = NO_EXPONENT;
     for (int32_t k = 0; is_shifted && k < count; k++)
         shifts[k] =
             is_first || !settled[k] ? exponent_of(row_shift(&job->a, first + k)) : NO_EXPONENT;
+    for (int32_t k = 0; is_schur_row && k < count; k++)
+        if (is_schur_row[first + k]) {
+            reach[k] = 0;
+            shifts[k] = NO_EXPONENT;
+        }
 #pragma omp simd reduction(+ : changes)
     for (int32_t k = 0; k < count; k++) {
         const int32_t power = is_first ? 0 : powers[k];
@@ -142,11 +149,24 @@ static void reserve_scaling(const Executor *on, const Rows *rows, Pool *pool, Sc
             scaling->positions[rows->source[k]] = (Position){row, rows->column[k]};
 }
 
+/* While the sweeps run, a scale of 0 hides the column of each Schur row. */
+static void scale_schur_rows(const Scaling *scaling, int32_t n, real scale)
+{
+    for (int32_t row = 0; scaling->is_schur_row && row < n; row++)
+        if (scaling->is_schur_row[row])
+            ((real *)scaling->scale)[row] = scale;
+}
+
 static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scaling *scaling)
 {
     Sweep job = {*a, *scaling, 0};
     const int32_t count = a->rows.value_count;
+    for (int32_t row = 0; scaling->is_schur_row && row < on->n; row++) {
+        ((real *)scaling->scale)[row] = 1;
+        scaling->settled[row] = false;
+    }
     while (job.sweep < RUIZ_SWEEPS) {
+        scale_schur_rows(scaling, on->n, 0);
         const bool changed = sds_run_ranges(on, on->n, a->rows.entry_count, sweep_range, &job) > 0;
         job.sweep++;
         if (changed || job.sweep == 1)
@@ -154,6 +174,7 @@ static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scal
         if (!changed)
             break;
     }
+    scale_schur_rows(scaling, on->n, 1);
     sds_run_ranges(on, count, count, write_scaled_values, &job);
     return SDS_OK;
 }

@@ -60,12 +60,15 @@ DEVICE bool sweep_slice(const Equilibration &job, int32_t sweep, int32_t slice)
     const Rows &rows = job.a.rows;
     const auto *values = static_cast<const Real *>(job.a.values);
     const int16_t *powers = powers_before(&job.scaling, sweep);
+    const auto counts = [&](int64_t row) {
+        return !job.scaling.is_schur_row || !job.scaling.is_schur_row[row];
+    };
     const auto reach_of = [&](int32_t, int64_t first, int64_t end, int step) {
         int32_t reach = NO_EXPONENT;
         for (int64_t k = first; k < end; k += step) {
             const int32_t exponent =
                 exponent_of(values[rows.source[k]]) + (sweep == 0 ? 0 : powers[rows.column[k]]);
-            reach = exponent > reach ? exponent : reach;
+            reach = exponent > reach && counts(rows.column[k]) ? exponent : reach;
         }
         return reach;
     };
@@ -79,7 +82,8 @@ DEVICE bool sweep_slice(const Equilibration &job, int32_t sweep, int32_t slice)
             return;
         const int32_t power = sweep == 0 ? 0 : powers[row];
         const int32_t shift = exponent_of(row_shift(&job.a, static_cast<int32_t>(row)));
-        const int32_t next = next_power(power, reach, shift, power_limit(sizeof(Real)));
+        const int32_t next =
+            counts(row) ? next_power(power, reach, shift, power_limit(sizeof(Real))) : 0;
         powers_before(&job.scaling, sweep + 1)[row] = static_cast<int16_t>(next);
         job.scaling.settled[row] = sweep > 0 && next == power;
         changed |= next != power;
