@@ -166,7 +166,12 @@ SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, bool is_
     const SDSStatus status = scale_matrix(pivoted, fused, is_strict, &scratch);
     sds_pool_free(&scratch);
     SDS_TRY(status);
-    return send(pivoted, factor->scale, pivoted->a.scale);
+    return sds_pivoted_send_scale(pivoted);
+}
+
+SDSStatus sds_pivoted_send_scale(const PivotedFactor *pivoted)
+{
+    return send(pivoted, pivoted->factor.scale, pivoted->a.scale);
 }
 
 SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool may_relax)

@@ -15,6 +15,9 @@ void sds_pivoted_clear(PivotedFactor *pivoted);
 SDSStatus sds_pivoted_load(PivotedFactor *pivoted, const Factor *fused, bool is_strict,
                            int64_t *info);
 
+/* Gives the back end the host's scaling again, after another load has replaced it. */
+SDSStatus sds_pivoted_send_scale(const PivotedFactor *pivoted);
+
 /* As sds_multifrontal_factorize. No pivot is null yet. */
 SDSStatus sds_pivoted_factorize(PivotedFactor *pivoted, double threshold, bool may_relax);
 

@@ -296,8 +296,10 @@ static SDSStatus pivot_strictly(SolveState *state)
     state->checks.test.rate = INFINITY;
     const SDSStatus status = pivot_later(state, true);
     sds_pivoted_clear(status == SDS_OK ? &earlier.pivoted : pivoted);
-    if (status != SDS_OK)
+    if (status != SDS_OK) {
         *state = earlier;
+        SDS_TRY(sds_pivoted_send_scale(pivoted));
+    }
     return status;
 }
 
