@@ -99,6 +99,8 @@ typedef struct {
     Counter tickets;
 } Run;
 
+enum { NO_MEMBER = -1 };
+
 static void take_groups(void *context, int32_t worker)
 {
     Run *run = context;
@@ -109,20 +111,21 @@ static void take_groups(void *context, int32_t worker)
     group.scratch = column_of(pass->on, work->scratch, group.cpu->worker_values, worker);
     for (int64_t first = 0;
          (first = (int64_t)draw_ticket(&run->tickets) * lanes - skipped) < run->members.count;) {
-        int64_t busy = -1;
+        int64_t busy = NO_MEMBER;
         for (int32_t lane = 0; lane < lanes; lane++) {
             const int64_t member = first + lane;
             const bool takes_part =
                 member >= 0 && member < run->members.count && is_selected(run->members, member);
             group.factors[lane] = takes_part ? run->first + member : NULL;
-            busy = takes_part ? member : busy;
+            group.members[lane] = takes_part ? member : NO_MEMBER;
+            busy = greater(busy, group.members[lane]);
         }
         for (int32_t lane = 0; lane < lanes; lane++)
-            group.members[lane] = group.factors[lane] ? first + lane : busy;
-        if (busy < 0)
-            continue;
-        group.lower = (run->first + first)->lower;
-        run->kernel(&group, run->job);
+            if (group.members[lane] == NO_MEMBER)
+                group.members[lane] = busy;
+        group.lower = run->first[first].lower;
+        if (busy != NO_MEMBER)
+            run->kernel(&group, run->job);
     }
 }
 
