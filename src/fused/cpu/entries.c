@@ -9,7 +9,8 @@ void sds_cpu_read_column(const Pass *pass, const void *lower, int32_t front, int
                                place_of_entry(pass->interleaved, own, row, column, pass->lanes));
 }
 
-/* A panel at a time, so that each row of it fills a cache line of the upper triangle. */
+/* A panel at a time, so that each row of it fills a cache line of the upper triangle. These
+ * rows are never scaled. */
 static void write_schur(const FusedFactor *fused, void *s, int64_t ld)
 {
     const Factor *factor = &fused->factor;
@@ -17,22 +18,15 @@ static void write_schur(const FusedFactor *fused, void *s, int64_t ld)
     const Pass *pass = fused->work->passes[PASS_FACTORIZATION];
     const Front front = ((const CpuPass *)pass)->tables.fronts[pass->tree->count - 1];
     const int32_t *rows = factor->order + front.first_pivot;
-    const void *scale = factor->is_scaled ? factor->scale : NULL;
-    for (int64_t start = 0; start < front.pivots; start += PANEL) {
-        double weights[PANEL] = {0};
-        for (int64_t j = 0; j < panel_width(front.pivots, start); j++)
-            weights[j] = scale ? 1 / value_at(&on, scale, rows[start + j]) : 1;
+    for (int64_t start = 0; start < front.pivots; start += PANEL)
         for (int64_t i = start; i < front.rows; i++) {
             const int64_t place = place_of_row(pass->interleaved, &front, i, start, pass->lanes);
-            const double weight = scale ? 1 / value_at(&on, scale, rows[i]) : 1;
             for (int64_t j = 0; j < lesser(PANEL, i + 1 - start); j++) {
-                const double value =
-                    value_at(&on, fused->lower, place + j * pass->lanes) * weights[j] * weight;
+                const double value = value_at(&on, fused->lower, place + j * pass->lanes);
                 set_value(&on, s, (start + j) * ld + i, value);
                 set_value(&on, s, i * ld + start + j, value);
             }
         }
-    }
     for (int64_t i = 0; i < front.rows; i++)
         set_value(
             &on, s, i * ld + i,

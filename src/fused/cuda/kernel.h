@@ -27,11 +27,10 @@ typedef struct {
 
 typedef struct {
     SchurJob job;
-    int32_t n, rows;
+    int32_t rows;
     const int32_t *order; /* of those rows */
-    const void *packed;   /* the scaled Schur complement, as an update is stored */
+    const void *packed;   /* the Schur complement, as an update is stored */
     int64_t factor_size;
-    const void *scale;
     const int8_t *sign;
     const FactorRecord *record;
 } SchurArguments;

@@ -106,12 +106,10 @@ SDSStatus sds_cuda_schur(const Factor *factor, const SchurJob *job)
     const CudaFactorization *own = (const CudaFactorization *)pass;
     const SchurArguments arguments = {
         .job = *job,
-        .n = pass->on->n,
         .rows = pass->tree->schur_rows,
         .order = own->tables.order + factor->eliminated,
         .packed = column_of(pass->on, fused->lower, 1, own->factor_start[pass->tree->count - 1]),
         .factor_size = pass->factor_values,
-        .scale = factor->is_scaled ? factor->scale : NULL,
         .sign = factor->sign,
         .record = factor->record};
     return sds_cuda_schur_launch(pass->on, &arguments);

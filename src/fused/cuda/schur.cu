@@ -1,4 +1,4 @@
-/* From the assembled Schur rows to the caller's dense matrix. */
+/* From the assembled Schur rows, which are never scaled, to the caller's dense matrix. */
 #include "fused/cuda/kernel.h"
 #include "matrix/cuda/rows.cuh"
 
@@ -14,20 +14,15 @@ __global__ void write_schur(SchurArguments arguments)
         return;
     to_member<real>(job.s, job.ld * rows);
     to_member<real>(arguments.packed, arguments.factor_size);
-    to_member_if_any<real>(arguments.scale, arguments.n);
     to_member<FactorRecord>(arguments.record);
-    const auto *scale = static_cast<const real *>(arguments.scale);
     const bool is_valid = is_unperturbed(arguments.record);
     for (int64_t entry = grid_thread(); entry < int64_t{rows} * rows; entry += grid_threads()) {
         const auto i = static_cast<int32_t>(entry % rows), j = static_cast<int32_t>(entry / rows);
-        const int32_t row = arguments.order[max(i, j)], column = arguments.order[min(i, j)];
         double value =
             static_cast<const real *>(arguments.packed)[packed_index(rows, max(i, j), min(i, j))];
-        if (scale)
-            value = value / scale[row] / scale[column];
         if (i == j)
-            value +=
-                callers_shift(&arguments.record->applied, arguments.sign ? arguments.sign[row] : 0);
+            value += callers_shift(&arguments.record->applied,
+                                   arguments.sign ? arguments.sign[arguments.order[i]] : 0);
         static_cast<real *>(job.s)[j * job.ld + i] = static_cast<real>(is_valid ? value : NAN);
     }
 }
