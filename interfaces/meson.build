@@ -1,1 +1,3 @@
 subdir('ipopt')
+subdir('python/pysds')
+subdir('cudss')

@@ -10,7 +10,7 @@ build_packages=(gcc g++ libc6-dev meson ninja-build pkg-config
 
 # And what the tests need.
 test_packages=("${build_packages[@]}" libcriterion-dev libexpat1-dev libjansson-dev locales
-    python3-pytest)
+    python3-dev python3-pytest)
 
 die() {
     echo "${0##*/}: $*" >&2

@@ -68,9 +68,14 @@ typedef enum {
 
 typedef enum { SDS_CSR = 0, SDS_CSC = 1, SDS_TRIPLETS = 2 } SDSFormat;
 
-/* Which entries are stored. An entry outside a triangular view is an error. A full view needs a
- * symmetric pattern, and only the values of its lower triangle are read. */
-typedef enum { SDS_LOWER = 0, SDS_UPPER = 1, SDS_FULL = 2 } SDSView;
+/* Which entries are stored, and which of them are read. */
+typedef enum {
+    SDS_LOWER = 0,      /* an entry above the diagonal is an error */
+    SDS_UPPER = 1,      /* an entry below it is an error */
+    SDS_FULL = 2,       /* the pattern must be symmetric; the lower triangle's values are read */
+    SDS_LOWER_PART = 3, /* entries above the diagonal are ignored */
+    SDS_UPPER_PART = 4  /* entries below it are ignored */
+} SDSView;
 
 typedef enum { SDS_HOST = 0, SDS_DEVICE = 1 } SDSMemory;
 

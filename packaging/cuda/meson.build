@@ -1,8 +1,9 @@
-# Finds the CUDA toolkit. Sets with_cuda and cudart, and with a toolkit also nvcc,
-# cuda_include_arguments, cuda_library_folders, with_dense_libraries and gpu_architectures.
+# Finds the CUDA toolkit. Sets with_cuda, cudart and cuda_library_folders, and with a toolkit also
+# nvcc, cuda_include_arguments, with_dense_libraries and gpu_architectures.
 oldest_toolkit = '12.0'
 
 with_cuda = false
+cuda_library_folders = []
 cudart = dependency('', required: false)
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 if not nvcc.found()
@@ -24,7 +25,6 @@ endif
 # NVIDIA and conda lay a toolkit out differently, so nvcc is asked for its folders. A toolkit in the
 # system's own folders names none. The stubs are for linking only, and must reach no run path.
 cuda_include_arguments = []
-cuda_library_folders = []
 dry_run = run_command(nvcc, '--dryrun', '-c', '-x', 'cu', '/dev/null', check: true)
 foreach line : dry_run.stderr().split('\n')
   foreach word : line.split('"')

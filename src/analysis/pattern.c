@@ -84,9 +84,19 @@ static int32_t first_above_diagonal(int32_t count, const int32_t *row, const int
     return -1;
 }
 
+static bool reads_upper(SDSView view)
+{
+    return view == SDS_UPPER || view == SDS_UPPER_PART;
+}
+
+static bool stores_one_triangle(SDSView view)
+{
+    return view == SDS_LOWER || view == SDS_UPPER;
+}
+
 static SDSStatus check_view(const SDSMatrix *matrix, const Entries *entries)
 {
-    if (matrix->view == SDS_FULL)
+    if (!stores_one_triangle(matrix->view))
         return SDS_OK;
     const int32_t above = first_above_diagonal(entries->count, entries->row, entries->column);
     const int32_t below = first_above_diagonal(entries->count, entries->column, entries->row);
@@ -198,16 +208,17 @@ static SDSStatus check_symmetry(Entries entries, const Triangle *lower, const Tr
                     lone, row, column, column, row, advice);
 }
 
-/* The two triangles have the same positions. */
 static void trace_values(int32_t n, const Triangle *triangle, const Triangle *lower,
                          int32_t *source_of_value)
 {
     for (int32_t row = 0; row < n; row++)
         for (int32_t slot = triangle->start[row], first = lower->start[row];
              slot < triangle->start[row + 1]; slot++) {
-            while (lower->column[first] != triangle->column[slot])
+            const int32_t end = lower->start[row + 1], column = triangle->column[slot];
+            while (first < end && lower->column[first] < column)
                 first++;
-            source_of_value[triangle->source[slot]] = lower->source[first];
+            source_of_value[triangle->source[slot]] =
+                first < end && lower->column[first] == column ? lower->source[first] : NO_SOURCE;
         }
 }
 
@@ -247,14 +258,15 @@ static SDSStatus sort_entries(const SDSMatrix *matrix, Pool *scratch, Pattern *p
     Entries entries;
     Triangle lower, upper;
     SDS_TRY(read_entries(matrix, scratch, &entries));
-    SDS_TRY(sort_lower(matrix->view == SDS_UPPER ? transposed(entries) : entries, &pattern->pool,
-                       &lower));
+    entries = reads_upper(matrix->view) ? transposed(entries) : entries;
+    SDS_TRY(sort_lower(entries, &pattern->pool, &lower));
     int32_t *sources = POOL_ARRAY(&pattern->pool, int32_t, entries.count);
     SDS_TRY(pattern->pool.status);
     trace_values(entries.n, &lower, &lower, sources);
-    if (matrix->view == SDS_FULL) {
+    if (!stores_one_triangle(matrix->view)) {
         SDS_TRY(sort_lower(transposed(entries), scratch, &upper));
-        SDS_TRY(check_symmetry(entries, &lower, &upper, matrix->base));
+        if (matrix->view == SDS_FULL)
+            SDS_TRY(check_symmetry(entries, &lower, &upper, matrix->base));
         trace_values(entries.n, &upper, &lower, sources);
     }
     SDS_TRY(separate_duplicates(&lower, pattern));
@@ -295,7 +307,7 @@ static SDSStatus copy_triangle(const SDSMatrix *matrix, Pattern *pattern)
         pattern->start[line] = (int32_t)(index_at(matrix, offsets, line) - matrix->base);
     SDS_TRY(copy_indices(matrix, by_rows ? matrix->columns : matrix->rows,
                          by_rows ? "columns" : "rows", pattern->index));
-    if (!is_sorted_triangle(pattern, by_rows == (matrix->view == SDS_UPPER))) {
+    if (!is_sorted_triangle(pattern, by_rows == reads_upper(matrix->view))) {
         sds_pool_free(&pattern->pool);
         pattern->start = NULL;
     }

@@ -3,6 +3,8 @@
 
 #include "runtime/memory.h"
 
+enum { NO_SOURCE = -1 };
+
 /* Each position once, in lines whose indices ascend. The lines are rows or columns, as the caller
  * had them; by symmetry it does not matter which. A diagonal entry is there if the caller stored
  * it. Indices are 0-based, in the caller's numbering. */
@@ -21,8 +23,8 @@ typedef struct {
     int32_t *duplicate_start;
     int32_t *duplicate_source;
 
-    /* For each of the caller's values, the source of its position or of the mirror image. NULL if
-     * each is its own. */
+    /* For each of the caller's values, the source of its position or of the mirror image, or
+     * NO_SOURCE if the view reads neither. NULL if each is its own. */
     int32_t *source_of_value;
 } Pattern;
 

@@ -135,6 +135,7 @@ static inline void end_with_identity(const FactorCopy *copy, int32_t first, int3
 /* On the host, gives the duplicates and mirror images among the caller's values their sources'. */
 static inline void repeat_entries(const Executor *on, const Pattern *pattern, void *entries)
 {
-    for (int32_t k = 0; pattern->source_of_value && k < pattern->value_count; k++)
-        set_value(on, entries, k, value_at(on, entries, pattern->source_of_value[k]));
+    const int32_t *source = pattern->source_of_value;
+    for (int32_t k = 0; source && k < pattern->value_count; k++)
+        set_value(on, entries, k, source[k] == NO_SOURCE ? NAN : value_at(on, entries, source[k]));
 }

@@ -96,6 +96,25 @@ BACKEND_TEST(inverse, fills_duplicates_and_both_triangles)
     }
 }
 
+/* The upper part is [2 1 0; 1 1 0; 0 0 4]. */
+BACKEND_TEST(inverse, an_ignored_entry_gets_its_mirror_image_or_nan)
+{
+    const int32_t offsets[] = {0, 2, 4, 6}, columns[] = {0, 1, 0, 1, 0, 2};
+    const double values[] = {2, 1, NAN, 1, NAN, 4};
+    const SDSMatrix matrix = {sizeof matrix, 3,           6,        offsets,
+                              columns,       values,      SDS_CSR,  SDS_UPPER_PART,
+                              SDS_INT32,     SDS_FLOAT64, .base = 0};
+    SDSSolver *solver = NULL;
+    double entries[6];
+    ASSERT_OK(sds_create(&matrix, SDS_SPD, backend, NULL, &solver));
+    ASSERT_OK(sds_analyze(solver));
+    ASSERT_OK(sds_factorize(solver));
+    ASSERT_OK(sds_get_inverse(solver, NULL, entries));
+    cr_assert_lt(relative_difference(entries, (double[]){1, -1, -1, 2}, 4), 1e-15);
+    cr_assert(isnan(entries[4]) && entries[5] == 0.25);
+    sds_destroy(solver);
+}
+
 BACKEND_TEST(inverse, a_member_without_one_gets_nan_and_a_status)
 {
     for (SDSStructure structure = SDS_SYMMETRIC; structure <= SDS_INDEFINITE; structure++) {

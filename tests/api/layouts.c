@@ -19,9 +19,11 @@ static Entry *entries_of(const TestMatrix *matrix, SDSView view, Random *random,
         if (place >= matrix->nnz && !halved)
             continue;
         const double value = matrix->values[k] / (halved ? 2 : 1);
-        entries[(*count)++] = view == SDS_UPPER ? (Entry){j, i, value} : (Entry){i, j, value};
-        if (view == SDS_FULL && i != j) /* never read */
-            entries[(*count)++] = (Entry){j, i, NAN};
+        const bool upper = view == SDS_UPPER || view == SDS_UPPER_PART;
+        const int32_t partner = view == SDS_FULL ? j : random_below(random, matrix->n);
+        entries[(*count)++] = upper ? (Entry){j, i, value} : (Entry){i, j, value};
+        if (view >= SDS_FULL && partner < i) /* never read */
+            entries[(*count)++] = upper ? (Entry){i, partner, NAN} : (Entry){partner, i, NAN};
     }
     return entries;
 }
@@ -108,11 +110,11 @@ BACKEND_TEST(layouts, every_format_view_base_and_type)
     TestMatrix matrix = matrix_random(12, 2, &random);
     matrix_fill(&matrix, SDS_SYMMETRIC, &random);
     const int32_t memories = backend == SDS_BACKEND_CUDA ? 2 : 1;
-    for (int32_t number = 0; number < 3 * 3 * 2 * 2 * 2; number++) {
+    for (int32_t number = 0; number < 3 * 5 * 2 * 2 * 2; number++) {
         int32_t digits = number;
         SDSMatrix layout = {0};
         layout.format = (SDSFormat)choose(&digits, 3);
-        layout.view = (SDSView)choose(&digits, 3);
+        layout.view = (SDSView)choose(&digits, 5);
         layout.base = choose(&digits, 2);
         layout.index_type = choose(&digits, 2) ? SDS_INT64 : SDS_INT32;
         layout.value_type = choose(&digits, 2) ? SDS_FLOAT32 : SDS_FLOAT64;

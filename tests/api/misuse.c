@@ -28,7 +28,7 @@ BACKEND_TEST(misuse, bad_fields_of_the_matrix)
     ASSERT_FIELD_REFUSED(rows, NULL, SDS_ERROR_ARGUMENT, "matrix.rows is NULL");
     ASSERT_FIELD_REFUSED(columns, NULL, SDS_ERROR_ARGUMENT, "matrix.columns is NULL");
     ASSERT_FIELD_REFUSED(format, (SDSFormat)3, SDS_ERROR_ARGUMENT, "matrix.format");
-    ASSERT_FIELD_REFUSED(view, (SDSView)3, SDS_ERROR_ARGUMENT, "matrix.view");
+    ASSERT_FIELD_REFUSED(view, (SDSView)5, SDS_ERROR_ARGUMENT, "matrix.view");
     ASSERT_FIELD_REFUSED(index_type, SDS_FLOAT64, SDS_ERROR_ARGUMENT, "SDS_INT32 or SDS_INT64");
     ASSERT_FIELD_REFUSED(value_type, SDS_INT32, SDS_ERROR_ARGUMENT, "SDS_FLOAT64 or SDS_FLOAT32");
     ASSERT_FIELD_REFUSED(base, 2, SDS_ERROR_ARGUMENT, "matrix.base is 2");

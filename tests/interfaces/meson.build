@@ -21,3 +21,21 @@ if cusparse.found()
   test('cusparse', executable('test-cusparse', 'cusparse.c', dependencies: [on_library, cusparse]),
        args: '--tap=-', protocol: 'tap', suite: ['interfaces', 'cuda'])
 endif
+
+cudss_tests = files('cudss/client.c', 'cudss/test_calls.c', 'cudss/test_schur.c',
+                    'cudss/test_solves.c')
+foreach abi, abi_argument : cudss_abis
+  test('cudss-' + abi + '-emulated',
+       executable('test-cudss-' + abi + '-emulated', cudss_tests, cudss_sources,
+                  c_args: abi_argument, include_directories: cudss_includes,
+                  dependencies: on_emulator),
+       suite: ['interfaces', 'emulated'], timeout: 120)
+  if with_cuda
+    test('cudss-' + abi,
+         executable('test-cudss-' + abi, cudss_tests, c_args: abi_argument,
+                    include_directories: [test_includes, cudss_includes],
+                    link_with: [real_device, cudss_libraries[abi]],
+                    dependencies: [criterion, cudart, math]),
+         args: '--tap=-', protocol: 'tap', suite: ['interfaces', 'cuda'], timeout: 120)
+  endif
+endforeach

@@ -233,7 +233,7 @@ __global__ void pick_entries(const InverseArguments given)
     const auto *scale = static_cast<const real *>(arguments.scale);
     const bool is_valid = is_unperturbed(arguments.record) && !arguments.record->solve_stalled;
     const auto entry = [&](int32_t row, int32_t column) -> real {
-        if (!is_valid)
+        if (!is_valid || row < 0)
             return NAN;
         const real z =
             static_cast<const real *>(arguments.inverse)[place_of_entry(tables, row, column)];

@@ -22,7 +22,7 @@ typedef struct {
     int32_t finished; /* raised last */
 } InverseStep;
 
-/* In the order of elimination, below the diagonal. */
+/* In the order of elimination, below the diagonal. A negative row is outside the pattern. */
 typedef struct {
     int32_t row, column;
 } InverseEntry;

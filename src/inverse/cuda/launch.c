@@ -59,7 +59,7 @@ static void list_entries(const Pass *pass, InverseEntry *entries)
                 entries[tree->entry_source[e]] =
                     (InverseEntry){row_at(tree, front, tree->entry_row[e]), k};
     for (int32_t k = 0; source && k < pass->pattern->value_count; k++)
-        entries[k] = entries[source[k]];
+        entries[k] = source[k] == NO_SOURCE ? (InverseEntry){.row = -1} : entries[source[k]];
 }
 
 static SDSStatus upload_tables(CudaInversion *self, Pool *scratch)

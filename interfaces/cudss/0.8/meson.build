@@ -1,0 +1,1 @@
+cudss_libraries += {abi: shared_library('cudss', cudss_sources, kwargs: cudss_options)}

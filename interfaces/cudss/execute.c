@@ -1,0 +1,123 @@
+/* cudssExecute, and the factorization. */
+#include "phases.h"
+
+enum { FACTORING = CUDSS_PHASE_FACTORIZATION | CUDSS_PHASE_REFACTORIZATION };
+
+/* cuDSS pivots unless it is told not to, and then still replaces tiny pivots. SDS's checks stand in
+ * for the first, and choose their own epsilon. Cholesky needs neither. */
+static cudssStatus_t choose_pivoting(cudssConfig_t config, cudssData_t data)
+{
+#if ABI >= 8
+    const bool is_relative = SETTING(config, PIVOT_EPSILON_ALG) == CUDSS_PIVOT_EPSILON_ALG_SCALED;
+#else
+    const bool is_relative = SETTING(config, PIVOT_EPSILON_ALG) == CUDSS_ALG_1;
+#endif
+    if (is_cholesky(&data->matrix))
+        return CUDSS_STATUS_SUCCESS;
+    const bool pivots = SETTING(config, PIVOT_TYPE) != CUDSS_PIVOT_NONE;
+    const double epsilon = data->matrix.value_type == CUDA_R_32F && !config->has_epsilon
+                               ? 1e-5
+                               : REAL_SETTING(config, PIVOT_EPSILON);
+    TRY(data_set_number(data, "pivot_epsilon", pivots ? 0 : epsilon));
+    TRY(data_set_number(data, "scaling", is_relative));
+    TRY(data_set_number(data, "checked", pivots));
+    data->is_checked = pivots;
+    return CUDSS_STATUS_SUCCESS;
+}
+
+static bool is_selected(cudssData_t data, int index, int32_t member)
+{
+    if (index >= 0)
+        return member == index;
+    return data->mask.bytes == 0 || integer_at(data->mask, data->members, member);
+}
+
+/* Changing the solver's mask waits, so it is left alone if it is right. */
+static cudssStatus_t select_members(cudssConfig_t config, cudssData_t data)
+{
+    const int index = SETTING(config, UBATCH_INDEX);
+    if (SETTING(config, UBATCH_SIZE) != data->members || index < -1 || index >= data->members)
+        return FAIL(INVALID_VALUE,
+                    "the batch was analysed with %d members, but has the size %d "
+                    "and the index %d",
+                    data->members, SETTING(config, UBATCH_SIZE), index);
+    if (data->mask.bytes > 0)
+        TRY(integers_require(data->mask, data->members, "CUDSS_DATA_UBATCH_MASK"));
+    bool has_changed = false;
+    for (int32_t member = 0; member < data->members; member++) {
+        has_changed |= data->selected[member] != is_selected(data, index, member);
+        data->selected[member] = is_selected(data, index, member);
+    }
+    if (!has_changed)
+        return CUDSS_STATUS_SUCCESS;
+    const cudssStatus_t status = from_sds(
+        sds_set_param(data->solver, "ubatch_mask", SDS_INT32, data->selected, data->members));
+    if (status)
+        (void)sds_get_param(data->solver, "ubatch_mask", SDS_INT32, data->selected, data->members);
+    return status;
+}
+
+/* One copy for each run of selected members. */
+static cudssStatus_t copy_values(cudssData_t data, cudssMatrix_t a)
+{
+    const struct cudssMatrix *analysed = &data->matrix;
+    REQUIRE(a);
+    if (a->rows != analysed->rows || a->nnz != analysed->nnz || a->type != analysed->type ||
+        a->value_type != analysed->value_type || a->view != analysed->view)
+        return FAIL(INVALID_VALUE, "the matrix differs from the one that was analysed");
+    if (!a->values && a->nnz > 0)
+        return FAIL(INVALID_VALUE, "the matrix's values are NULL");
+    const size_t bytes = (size_t)a->nnz * bytes_of(a->value_type);
+    for (size_t first = 0, end = 0; bytes > 0 && first < (size_t)data->members; first = ++end) {
+        while (end < (size_t)data->members && data->selected[end])
+            end++;
+        TRY(enqueue_copy(data->values.data + first * bytes, (char *)a->values + first * bytes,
+                         (end - first) * bytes, data->memory.stream));
+    }
+    return CUDSS_STATUS_SUCCESS;
+}
+
+static cudssStatus_t factorize(int phases, cudssConfig_t config, cudssData_t data, cudssMatrix_t a)
+{
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    TRY(from_cuda(cudaStreamIsCapturing(data->memory.stream, &capture)));
+    TRY(choose_pivoting(config, data));
+    TRY(copy_values(data, a));
+    data->has_news = data->solve_has_failed = false;
+    TRY(from_sds(phases & CUDSS_PHASE_FACTORIZATION ? sds_factorize(data->solver)
+                                                    : sds_refactorize(data->solver)));
+    data->has_news = true;
+    data->is_in_graph |= capture != cudaStreamCaptureStatusNone;
+    return CUDSS_STATUS_SUCCESS;
+}
+
+cudssStatus_t cudssExecute(cudssHandle_t handle, int phases, cudssConfig_t config, cudssData_t data,
+                           cudssMatrix_t a, cudssMatrix_t x, cudssMatrix_t b)
+{
+    ENTER();
+    REQUIRE(handle);
+    REQUIRE(config);
+    REQUIRE(data);
+    if (phases == 0 || (phases & ~(CUDSS_PHASE_ANALYSIS | FACTORING | CUDSS_PHASE_SOLVE)))
+        return FAIL(INVALID_VALUE, "there is no phase %d", phases);
+    if (is_interrupted(data))
+        return FAIL(EXECUTION_FAILED, "the client has interrupted the call");
+    TRY(data_follow_stream(data, handle));
+    if (phases & CUDSS_PHASE_REORDERING)
+        TRY(create_solver(handle, config, data, a));
+    TRY(data_require_solver(data));
+    if (phases & CUDSS_PHASE_ANALYSIS) {
+        data->has_news = data->is_in_graph = false;
+        TRY(choose_pivoting(config, data));
+        const int steps =
+            (phases & CUDSS_PHASE_REORDERING ? SDS_PHASE_REORDERING : 0) |
+            (phases & CUDSS_PHASE_SYMBOLIC_FACTORIZATION ? SDS_PHASE_SYMBOLIC_FACTORIZATION : 0);
+        TRY(from_sds(sds_execute(data->solver, (SDSPhase)steps, NULL)));
+    }
+    if (phases & ~CUDSS_PHASE_ANALYSIS)
+        TRY(select_members(config, data));
+    if (phases & FACTORING)
+        TRY(factorize(phases, config, data, a));
+    return phases & CUDSS_PHASE_SOLVE ? run_solve(phases & CUDSS_PHASE_SOLVE, config, data, x, b)
+                                      : CUDSS_STATUS_SUCCESS;
+}
