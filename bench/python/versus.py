@@ -21,7 +21,7 @@ import scipy.io
 import scipy.sparse as sp
 from numpy.typing import NDArray
 from scipy.sparse.linalg import splu
-from sksparse.cholmod import cho_factor
+from sksparse.cholmod import CholeskyFactor
 
 Vector = NDArray[np.float64]
 Step = Callable[[int], Vector]  # refactorizes and solves the system of that number
@@ -42,17 +42,26 @@ def with_pysds(structure: Any) -> Maker:
     return make
 
 
-def with_cholmod(mode: str) -> Maker:
-    def make(matrices: list[Any], b: Vector) -> Step:
-        f = cho_factor(matrices[0], supernodal_mode=mode, order="best")
+def with_simplicial_cholmod(matrices: list[Any], b: Vector) -> Step:
+    f = CholeskyFactor(matrices[0], supernodal_mode="simplicial", order="best")
 
-        def step(k: int) -> Any:
-            f.factorize(matrices[k])
-            return f.solve(b)
+    def step(k: int) -> Any:
+        f.factorize(matrices[k])
+        return f.solve(b)
 
-        return step
+    return step
 
-    return make
+
+def with_supernodal_cholmod(matrices: list[Any], b: Vector) -> Step:
+    """scikit-sparse makes a factor simplicial once it has values, so a step copies the analysis."""
+    analysis = CholeskyFactor(matrices[0], supernodal_mode="supernodal", order="best")
+
+    def step(k: int) -> Any:
+        f = analysis.copy()
+        f.factorize(matrices[k])
+        return f.solve(b)
+
+    return step
 
 
 def with_qdldl(matrices: list[Any], b: Vector) -> Step:
@@ -81,7 +90,7 @@ def with_splu(matrices: list[Any], b: Vector) -> Step:
 SOLVERS: dict[str, list[Maker]] = {
     "pysds": [with_pysds("spd")],
     "pysds, checked": [with_pysds("indefinite")],
-    "scikit-sparse": [with_cholmod("supernodal"), with_cholmod("simplicial")],
+    "scikit-sparse": [with_simplicial_cholmod, with_supernodal_cholmod],
     "qdldl": [with_qdldl],
     "splu": [with_splu],
 }
@@ -102,7 +111,7 @@ def take_turn(step: Step, matrices: list[Any], b: Vector) -> float:
 
 def contest(path: Path) -> dict[str, float]:
     with lzma.open(path) if path.suffix == ".xz" else path.open("rb") as file:
-        A = sp.csc_array(scipy.io.mmread(file))
+        A = sp.csc_array(scipy.io.mmread(file, spmatrix=False))
     matrices, b = [A, 4 * A], A @ np.random.default_rng(1).normal(size=A.shape[0])
     steps = [(name, make(matrices, b)) for name, makers in SOLVERS.items() for make in makers]
     turns = [[take_turn(step, matrices, b) for _, step in steps] for _ in range(TURNS)]
@@ -133,7 +142,9 @@ def main() -> None:
     rows = []
     for path in paths:
         rows.append(contest(path))
-        print(f"| {path} |", " | ".join(f"{1e3 * t:.3g}" for t in rows[-1].values()), "|", flush=True)
+        print(
+            f"| {path} |", " | ".join(f"{1e3 * t:.3g}" for t in rows[-1].values()), "|", flush=True
+        )
     for ours in list(SOLVERS)[:2] if rows else []:
         for peers in *([peer] for peer in PEERS), PEERS:
             ratios = [min(row[peer] for peer in peers) / row[ours] for row in rows]

@@ -56,7 +56,9 @@ def test_values_are_not_copied_and_out_needs_no_library():
 def test_the_work_is_on_the_callers_stream_which_may_then_go(monkeypatch):
     A, seen, execute = definite(), [], pysds._core.execute
     f = pysds.factorize(A, ByInterface(A.data), structure="spd")
-    monkeypatch.setattr(pysds._core, "execute", lambda *a: (seen.append(f.get("stream")), execute(*a)))
+    monkeypatch.setattr(
+        pysds._core, "execute", lambda *a: (seen.append(f.get("stream")), execute(*a))
+    )
     for chosen in None, new_stream():
         gpu_arrays.current_stream = stream = new_stream()
         f.set(stream=chosen)

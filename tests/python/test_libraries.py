@@ -13,8 +13,15 @@ pytestmark = [pytest.mark.usefixtures("gpu"), pytest.mark.filterwarnings("ignore
 
 class CuPy:
     def __init__(self):
-        self.xp, self.sparse = pytest.importorskip("cupy"), pytest.importorskip("cupyx.scipy.sparse")
-        self.array, self.fetch, self.matrix = self.xp.asarray, self.xp.asnumpy, self.sparse.csr_matrix
+        self.xp, self.sparse = (
+            pytest.importorskip("cupy"),
+            pytest.importorskip("cupyx.scipy.sparse"),
+        )
+        self.array, self.fetch, self.matrix = (
+            self.xp.asarray,
+            self.xp.asnumpy,
+            self.sparse.csr_matrix,
+        )
 
     def stream(self):
         return self.xp.cuda.Stream(non_blocking=True)

@@ -38,7 +38,9 @@ def test_l_d_and_the_parts_of_a_solve(A, structure):
     assert_close(f.solve(b[p], parts=Part.INVERSE_PERMUTATION), b)
 
 
-@pytest.mark.parametrize("keep", [[7, 2, -1], np.arange(30) % 7 == 0, slice(25, None), range(30), []])
+@pytest.mark.parametrize(
+    "keep", [[7, 2, -1], np.arange(30) % 7 == 0, slice(25, None), range(30), []]
+)
 def test_schur_complement(keep):
     A = definite()
     rows = np.arange(30)[keep]

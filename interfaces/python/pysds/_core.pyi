@@ -64,7 +64,9 @@ def param_help(index: int, /) -> str | None: ...
 def tuning_field(index: int, /) -> str | None:
     """Its name."""
 
-def pairs_agree(values: Address, type: int, pairs: Address, count: int, tolerance: float, /) -> bool:
+def pairs_agree(
+    values: Address, type: int, pairs: Address, count: int, tolerance: float, /
+) -> bool:
     """Whether the values at each pair of 32-bit places are equal, to that share of the first."""
 
 # Only a build with CUDA has the rest.

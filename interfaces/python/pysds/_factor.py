@@ -139,7 +139,8 @@ class Factor:
     @property
     def dtype(self) -> np.dtype[Any]:
         """float32 if the first values were, and otherwise float64."""
-        return np.dtype(self._arrays.dtype)
+        dtype: np.dtype[Any] = self._arrays.dtype
+        return dtype
 
     def _set(self, settings: dict[str, Any], *, is_analysed: bool) -> None:
         if self._arrays.memory == _core.SDS_DEVICE and settings.get("check_steps"):
@@ -258,7 +259,9 @@ class Factor:
         """
         n = self._n
         with self._lock:
-            values, rows, offsets, d = map(self.get, ("l_values", "l_rows", "l_offsets", "d_values"))
+            values, rows, offsets, d = map(
+                self.get, ("l_values", "l_rows", "l_offsets", "d_values")
+            )
             order = self.get("perm_row")
             order = order[self.get("ubatch_mask").argmax()] if self._batch else order
         every, paired = np.arange(n), np.flatnonzero(d[n:])

@@ -13,6 +13,10 @@ from ._errors import BAD_OUT, NumericalError, require_real
 from ._views import is_on_device
 
 
+def _packed(array: NDArray[Any]) -> NDArray[Any]:
+    return array if array.flags.c_contiguous and array.flags.aligned else array.copy()
+
+
 class HostArrays:
     """Keeps a copy of the values, since a checked solve reads them again."""
 
@@ -37,7 +41,7 @@ class HostArrays:
         return array.astype(self.dtype, copy=False)
 
     def fetch(self, values: NDArray[Any]) -> NDArray[Any]:
-        return np.ascontiguousarray(values)
+        return _packed(values)
 
     def keep(self, values: NDArray[Any], selected: NDArray[Any] | None = None) -> None:
         """As the matrix's, for the selected members."""
@@ -71,7 +75,7 @@ class HostArrays:
             if (result.shape, result.dtype) != (shape, self.dtype) or not result.flags.carray:
                 raise ValueError(BAD_OUT)
         try:
-            call(result, b if b is None or b.flags.carray else np.require(b, requirements="CA"))
+            call(result, b if b is None else _packed(b))
         except NumericalError as error:
             error.result = out
             raise

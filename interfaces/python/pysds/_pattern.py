@@ -85,7 +85,7 @@ class Pattern:
         self.require_right_triangle(layout)
         return self._fit(layout, np.asarray(values))
 
-    def _keys(self, entries: Any) -> NDArray[np.int64]:
+    def _keys(self, entries: Any) -> Any:
         return np.asarray(entries.row, np.int64) * self.layout.n + entries.col
 
     @cached_property

@@ -25,7 +25,7 @@ def _mirror_pairs(layout: Layout) -> NDArray[np.int32] | None:
     return np.column_stack([places.data[below], images.data[below]])
 
 
-def _allowances(matrix: Any, rows: NDArray[Any], columns: NDArray[Any]) -> NDArray[Any]:
+def _allowances(matrix: Any, rows: NDArray[Any], columns: NDArray[Any]) -> Any:
     """The sizes that the rounding errors of those entries go with.
 
     An entry is a sum whose terms may cancel. In a definite matrix they are at most sqrt(a_ii a_jj),

@@ -10,8 +10,8 @@
 #define SET(name, type, value)                                                                     \
     OK(cudssConfigSet(client.config, CUDSS_CONFIG_##name, &(type){value}, sizeof(type)))
 #define GET(name, variable)                                                                        \
-    OK(cudssDataGet(client.handle, client.data, CUDSS_DATA_##name, &(variable), sizeof(variable),  \
-                    &(size_t){0}))
+    OK(cudssDataGet(client.handle, client.data, CUDSS_DATA_##name, &(variable),                    \
+                    sizeof(__typeof__(variable)), &(size_t){0}))
 #define PUT(name, variable)                                                                        \
     OK(cudssDataSet(client.handle, client.data, CUDSS_DATA_##name, &(variable), sizeof(variable)))
 
