@@ -37,6 +37,8 @@ def test_a_batch_and_its_other_results(Array):
     assert_close(S.get(), np.linalg.inv(inverse[:, [4, 2]][..., [4, 2]]))
     f.set(ubatch_mask=[0, 1])
     assert np.isnan(f.solve(Array(b)).get()).all(axis=(1, 2)).tolist() == [True, False]
+    with pytest.raises(ValueError, match="change that in place"):
+        f.refactorize(Array(2 * values))
 
 
 def test_values_are_not_copied_and_out_needs_no_library():

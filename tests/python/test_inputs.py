@@ -105,6 +105,23 @@ def test_dropped_zeros_and_added_zeros_are_no_change():
     assert_close(f.solve(b), dense_solve(A, b))
 
 
+def test_the_zeros_on_a_stored_diagonal_are_in_the_pattern():
+    f = pysds.factorize(sp.diags([[0.0, 1], [2.0, 2, 2], [0.0, 1]], [-1, 0, 1]))
+    f.refactorize(sp.diags([1.0, 2, 1], [-1, 0, 1], shape=(3, 3)))
+    assert_close(f.solve([3, 4, 3]), np.ones(3))
+
+
+def test_values_alone_are_refused_once_the_first_matrix_is_sorted_in_place():
+    A = sp.csr_array(([1.0, 4, 3, 1], [1, 0, 1, 0], [0, 2, 4]))
+    f = pysds.factorize(A, triangle="lower")
+    f.refactorize(values=A.data)
+    A.sort_indices()
+    with pytest.raises(ValueError, match="rearranged in place"):
+        f.refactorize(A.data)
+    f.refactorize(A)
+    assert_close(f.solve([5, 4]), np.ones(2))
+
+
 @pytest.mark.parametrize("form", ["csr", "csc", "coo"])
 @pytest.mark.parametrize("triangle, take", [("lower", sp.tril), ("upper", sp.triu)])
 def test_a_triangle_is_read_only_on_request(triangle, take, form):
@@ -143,6 +160,8 @@ def test_rounding_is_not_asymmetry_even_where_an_entry_cancels():
         [[2, 0], [1e-9, 3]],
         [[1, -1], [0, 1e30]],  # a boundary condition by penalty, put into its row alone
         [[0, 1e-20, 1], [2e-20, 0, 1], [1, 1, 0]],
+        np.array([[2e-3, 1e-3, 200], [0, 2e-3, 200], [200, 200, -4e-8]], np.float32),
+        [[2, 1, 0], [9, 3, 0], [0, 0, np.nan]],
     ],
 )
 def test_asymmetry_is_refused_in_any_units(dense):
@@ -165,7 +184,8 @@ def test_a_refusal_names_its_cause_and_keeps_the_factor():
         ("A", TypeError, "real numbers"),
     ]:
         with pytest.raises(error, match=cause):
-            f.refactorize(given)
+            f.refactorize(given, delta_w=5, preset="kkt")
+    assert (f.get("delta_w"), f.get("preset")) == (0, "default")
     for given, error, cause in [
         (b[1:], ValueError, "shape"),
         (normal(3, 30), ValueError, "shape"),

@@ -1,5 +1,6 @@
 """Threads, signals, and the company that the package keeps."""
 
+import copy
 import re
 import signal
 import sys
@@ -65,6 +66,11 @@ def test_ctrl_c_stops_an_analysis(monkeypatch):
     finally:
         signal.signal(signal.SIGALRM, before)
     assert caught.value.__context__ is None
+
+
+def test_a_copy_would_share_the_solver_so_there_is_none():
+    with pytest.raises(TypeError, match="cannot be copied"):
+        copy.copy(pysds.factorize(kkt()))
 
 
 def test_metis_is_the_private_copy():

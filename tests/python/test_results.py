@@ -36,6 +36,9 @@ def test_l_d_and_the_parts_of_a_solve(A, structure):
     assert_close(f.solve(b, parts=Part.FORWARD), dense_solve(L, b))
     assert_close(f.solve(b, parts=Part.DIAGONAL | Part.BACKWARD), dense_solve(D @ L.T, b))
     assert_close(f.solve(b[p], parts=Part.INVERSE_PERMUTATION), b)
+    assert_close(f.solve(b, parts=~Part.EXPANSION), dense_solve(L, b[p]))
+    with pytest.raises(ValueError, match="Part"):
+        f.solve(b, parts=2)
 
 
 @pytest.mark.parametrize(
@@ -71,8 +74,9 @@ def test_numerical_failures_are_linalg_errors_and_leave_the_factor_usable():
     f = pysds.Factor(-A, structure="spd")
     with pytest.raises(pysds.PivotError, match="not positive definite.*column"):
         f.refactorize()
-    with pytest.raises(np.linalg.LinAlgError):
-        f.solve(b)
+    for call in lambda: f.solve(b), lambda: f.inertia:
+        with pytest.raises(np.linalg.LinAlgError):
+            call()
     f.refactorize(delta_w=100)
     assert_close(f.solve(b), dense_solve(100 * sp.eye(30) - A, b))
     f.refactorize(A, delta_w=0, static_shift=0.1, ir_tol=1e-14)
@@ -118,6 +122,20 @@ def test_a_failed_or_masked_member_leaves_the_others():
     assert np.isnan(f.solve(b)[[0, 2]]).all()
     f.set(ubatch_mask=None, ir_n_steps=1)
     assert_close(f.solve(b), dense_solve(A, b.T).T / [[1], [3], [2]])
+
+
+def test_an_old_factor_is_never_used_with_new_values():
+    A, b = definite(), normal(2, 30)
+    f = pysds.factorize(A, np.outer([1, 2], A.data), structure="spd", ir_n_steps=2)
+    with pytest.raises(RuntimeError, match="must select every member"):
+        f.refactorize(np.outer([10, 20], A.data), scaling=1, ubatch_mask=[1, 0])
+    f.refactorize(scaling=0, ubatch_mask=[0, 1])
+    f.set(ubatch_mask=None)
+    for call in lambda: f.solve(b), f.inverse_diagonal, f.slogdet:
+        with pytest.raises(RuntimeError, match="call refactorize"):
+            call()
+    f.refactorize()
+    assert_close(f.solve(b), dense_solve(A, b.T).T / [[10], [2]])
 
 
 @pytest.mark.parametrize("batch", [(), (1,), (2,)])

@@ -96,9 +96,16 @@ class DeviceArrays:
         with _current(self._device):
             return values.download()
 
-    def keep(self, values: View, selected: NDArray[Any] | None = None) -> None:
+    def require_fit(self, values: View, selected: NDArray[Any] | None) -> None:
         if not values.is_contiguous:
             raise ValueError("values on a GPU must be contiguous, one member after another")
+        if selected is not None and not selected.all() and values.address != self._values.address:
+            raise ValueError(
+                "the members that ubatch_mask leaves out still need the last array of values on "
+                "the GPU, so change that in place"
+            )
+
+    def keep(self, values: View, selected: NDArray[Any] | None) -> None:
         self._values = values
 
     def borrowed(self) -> Any:

@@ -43,7 +43,9 @@ _ERRORS: dict[str, type[Exception]] = {
 
 def error_for(status: str, message: bytes) -> Exception:
     """The extension module raises this."""
-    return _ERRORS.get(status, RuntimeError)(message.decode(errors="replace"))
+    return _ERRORS.get(status, RuntimeError)(
+        message.decode(errors="replace").replace("SDS_PHASE_", "Part.")
+    )
 
 
 def require_real(name: str, dtype: np.dtype[Any]) -> None:

@@ -3,7 +3,7 @@
 import enum
 import os
 import threading
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import numpy as np
 import scipy.sparse
@@ -33,6 +33,8 @@ _PIVOT_FAULTS = {
     "spd": "is not positive definite, or has NaN or infinity,",
     "symmetric": "has a zero pivot, NaN or infinity",
 }
+_READS_VALUES = {"log_det", "l_nnz", "l_offsets", "l_rows", "l_values", "d_values"}
+_READS_VALUES |= {"perm_row", "perm_col"}  # All of these can pivot.
 
 
 class Inertia(NamedTuple):
@@ -43,7 +45,7 @@ class Inertia(NamedTuple):
     zero: Any
 
 
-class Part(enum.IntFlag):
+class Part(enum.IntFlag, boundary=enum.STRICT):
     """The parts of a solve, where P A P' = L D L'. Any union takes them in this order."""
 
     PERMUTATION = _core.SDS_PHASE_PERMUTATION
@@ -122,14 +124,18 @@ class Factor:
         )
         self._pattern.require_right_triangle(layout)
         self._parameters = Parameters(self._solver, n, self._batch)
-        self._set(settings, is_analysed=False)
-        self._keep(values, np.ones(self._batch) if self._batch else None)
+        self._parameters.set_all(self._permitted(settings))
+        self._is_factored: Any = np.zeros(self._batch, bool) if self._batch else False
+        self._keep(values)
         _core.analyze(self._solver)
 
     def __repr__(self) -> str:
         members = f"{self._batch[0]} x " if self._batch else ""
         kind = f"{self._structure}, {self.dtype}, on {self.get('backend')}"
         return f"<pysds.Factor of {members}{self._n} x {self._n}, {kind}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Factor cannot be copied or pickled: factorize the matrix again")
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -142,51 +148,91 @@ class Factor:
         dtype: np.dtype[Any] = self._arrays.dtype
         return dtype
 
-    def _set(self, settings: dict[str, Any], *, is_analysed: bool) -> None:
+    def _permitted(self, settings: dict[str, Any]) -> dict[str, Any]:
         if self._arrays.memory == _core.SDS_DEVICE and settings.get("check_steps"):
             raise NotImplementedError("with check_steps, a solve on a GPU could not raise an error")
-        self._parameters.set_all(settings, is_analysed=is_analysed)
+        return settings
 
     def set(self, **settings: Any) -> None:
         """Changes settings for all later calls. None gives an array its default."""
         with self._lock:
-            self._set(settings, is_analysed=True)
+            self._parameters.change(self._permitted(settings))
 
     def get(self, name: str) -> Any:
         """Any setting or result of `pysds.parameters()`, on the host."""
         with self._lock:
+            if name in _READS_VALUES:
+                self._require_factor()
             return self._parameters.get(name)
 
-    def _keep(self, given: Any, selected: NDArray[Any] | None) -> None:
-        values = self._arrays.read("values", given)
+    def _selected(self) -> NDArray[np.bool_] | None:
+        return self.get("ubatch_mask") != 0 if self._batch else None
+
+    def _note_factored(self, is_factored: bool) -> None:
+        if self._batch:
+            self._is_factored[self._selected()] = is_factored
+        else:
+            self._is_factored = is_factored
+
+    def _require_factor(self) -> None:
+        """The library would mix an old factor with the new values."""
+        if not (self._is_factored[self._selected()].all() if self._batch else self._is_factored):
+            raise RuntimeError("the latest values have not been factored: call refactorize")
+
+    def _keep(self, given: Any) -> None:
+        values, selected = self._arrays.read("values", given), self._selected()
         if values.shape != self._arrays.shape:
-            raise ValueError(f"values must have the shape {self._arrays.shape}, not {values.shape}")
+            raise ValueError(
+                f"give a sparse matrix, or values of shape {self._arrays.shape}; not {values.shape}"
+            )
         if self._pattern.must_be_symmetric:
             self._pattern.require_symmetry(self._arrays.fetch(values), selected)
+        self._arrays.require_fit(values, selected)
+        self._note_factored(False)
         self._arrays.keep(values, selected)
 
-    def refactorize(self, A: Any = None, **settings: Any) -> None:
+    def _take(self, given: Any) -> None:
+        if given is None:
+            given = self._arrays.borrowed()
+        elif is_matrix(given):
+            given = self._pattern.values_of(given)
+        else:
+            self._pattern.require_first_order()
+        if given is not None:
+            self._keep(given)
+
+    def _pivot_error(self, info: int) -> PivotError:
+        name = "the matrix"
+        if self._batch:
+            name = f"member {np.flatnonzero(self.get('info') * self._selected())[0]}"
+        never_pivots = self._structure == "indefinite" and self.get("check_steps")
+        fault = _PIVOT_FAULTS["symmetric" if never_pivots else self._structure]
+        return PivotError(f"{name} {fault} at column {info - 1} (counted from 0)")
+
+    def refactorize(self, A: Any = None, *, values: Any = None, **settings: Any) -> None:
         """Changes any settings, and then factors new values on the analysed pattern.
 
-        A is a matrix in any format, or a list of them for a batch, or only values in the order of
-        the first matrix's data. None takes the last values again, as after a change of `delta_w`.
+        A is a matrix in any format, or a list of them for a batch. Or it is, like `values`, an
+        array in the order of the first matrix's data. With neither, it takes the last values
+        again, as after a change of `delta_w`.
 
         Raises:
             ValueError: A is not symmetric, or has a nonzero outside the pattern. The last factor
-                is kept.
+                and the settings are kept.
             PivotError: A pivot has failed. In a batch the others have their factors: see "info".
         """
+        if A is not None and values is not None:
+            raise TypeError("give a matrix or values, not both")
+        given = values if A is None else A
         with self._lock:
             if settings:
-                self._set(settings, is_analysed=True)
-            if (A := self._arrays.borrowed() if A is None else A) is not None:
-                values = self._pattern.values_of(A) if is_matrix(A) else A
-                self._keep(values, self.get("ubatch_mask") if self._batch else None)
-            if info := self._arrays.refactorize():
-                name = "the matrix"
-                if self._batch:
-                    name = f"member {np.flatnonzero(self.get('info') * self.get('ubatch_mask'))[0]}"
-                raise PivotError(f"{name} {_PIVOT_FAULTS[self._structure]} at column {info - 1}")
+                self._parameters.change(self._permitted(settings), lambda: self._take(given))
+            else:
+                self._take(given)
+            info = self._arrays.refactorize()
+            self._note_factored(True)
+            if info:
+                raise self._pivot_error(info)
 
     def solve(self, b: Any, *, parts: Part | None = None, out: Any = None) -> Any:
         """Returns x with A x = b, for a b of shape (n,) or (n, k) in any memory order.
@@ -201,6 +247,7 @@ class Factor:
         """
         phase = _core.SDS_PHASE_SOLVE if parts is None else Part(parts)
         with self._lock:
+            self._require_factor()
             b = self._arrays.read("b", b)
             vector = (*self._batch, self._n)
             by_columns = b.shape != vector
@@ -217,8 +264,15 @@ class Factor:
 
     @property
     def inertia(self) -> Inertia:
-        """The result "inertia_check" tells whether it is confirmed, borderline or unchecked."""
-        counts = self.get("inertia")
+        """The result "inertia_check" tells whether it is confirmed, borderline or unchecked.
+
+        In a batch, a member's failed pivot and all later ones count as zero.
+        """
+        with self._lock:
+            self._require_factor()
+            if not self._batch and (info := self.get("info")):
+                raise self._pivot_error(info)
+            counts = self.get("inertia")
         return Inertia(*(counts.T if self._batch else counts.tolist()))
 
     @property
@@ -230,10 +284,12 @@ class Factor:
         """The determinant's sign and `log_det`, as from numpy.linalg.slogdet."""
         with self._lock:
             log_det, inertia = self.log_det, self.inertia  # The first can pivot.
-        return (-1.0) ** inertia.negative * (inertia.zero == 0), log_det
+        sign = (-1.0) ** inertia.negative * (inertia.zero == 0)
+        return np.where(np.isnan(log_det), np.nan, sign)[()], log_det
 
     def _compute(self, call: Any, shape: tuple[int, ...], out: Any) -> Any:
         with self._lock:
+            self._require_factor()
             return self._arrays.compute(lambda result, _: call(result), self._batch + shape, out)
 
     def inverse_diagonal(self, *, out: Any = None) -> Any:

@@ -43,9 +43,12 @@ class HostArrays:
     def fetch(self, values: NDArray[Any]) -> NDArray[Any]:
         return _packed(values)
 
-    def keep(self, values: NDArray[Any], selected: NDArray[Any] | None = None) -> None:
+    def require_fit(self, values: NDArray[Any], selected: NDArray[Any] | None) -> None:
+        """That `keep` can take them. A copy can take any."""
+
+    def keep(self, values: NDArray[Any], selected: NDArray[Any] | None) -> None:
         """As the matrix's, for the selected members."""
-        np.copyto(self._values, values, where=True if selected is None else selected[:, None] != 0)
+        np.copyto(self._values, values, where=True if selected is None else selected[:, None])
 
     def borrowed(self) -> None:
         """The caller's array of values, if the solver reads that."""

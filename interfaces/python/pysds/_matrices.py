@@ -63,7 +63,11 @@ def _arrays(matrix: Any) -> tuple[int, Any, Any, Any]:
             return _core.SDS_CSC, matrix.indices, matrix.indptr, matrix.data
         case "coo":
             return _core.SDS_TRIPLETS, matrix.row, matrix.col, matrix.data
-        case "bsr" | "dia" | "dok" | "lil":
+        case "dia":  # Its tocoo drops zeros, so that gets the places instead, counted from 1.
+            places = np.arange(1, matrix.data.size + 1).reshape(matrix.data.shape)
+            found = scipy.sparse.dia_array((places, on_host(matrix.offsets)), matrix.shape).tocoo()
+            return _core.SDS_TRIPLETS, found.row, found.col, matrix.data.ravel()[found.data - 1]
+        case "bsr" | "dok" | "lil":
             return _arrays(matrix.tocoo())
         case "torch.sparse_csr":
             return _core.SDS_CSR, matrix.crow_indices(), matrix.col_indices(), matrix.values()

@@ -49,6 +49,12 @@ def parameters() -> dict[str, str]:
     return {line.split()[0]: line.partition(" ")[2] for line in _listed(_core.param_help)}
 
 
+_SETTINGS = {name for name, line in parameters().items() if line.startswith("(setting")} - {
+    "preset"
+}
+_OF_A_PRESET = ("scaling", "static_shift", "pivot_epsilon", "ir_n_steps", "ir_tol")
+
+
 class Parameters:
     """Those of one solver. `batch` is (members,), or () for a single matrix."""
 
@@ -65,13 +71,26 @@ class Parameters:
         if batch:
             self.set("ubatch_size", batch[0])
 
-    def set_all(self, settings: dict[str, Any], *, is_analysed: bool) -> None:
+    def set_all(self, settings: dict[str, Any]) -> None:
         if "ubatch_size" in settings:
             raise ValueError("ubatch_size follows from the values: give a row for each member")
-        if is_analysed and (late := _READ_BY_ANALYSIS.intersection(settings)):
-            raise ValueError(f"the analysis reads {min(late)}, so give it to factorize or analyze")
         for name in sorted(settings, key=lambda name: name != "preset"):  # The others amend it.
             self.set(name, settings[name])
+
+    def change(self, settings: dict[str, Any], then: Callable[[], None] = lambda: None) -> None:
+        """After the analysis. If a setting or `then` fails, none has changed."""
+        if late := _READ_BY_ANALYSIS.intersection(settings):
+            raise ValueError(f"the analysis reads {min(late)}, so give it to pysds.factorize")
+        names = [*settings, *(_OF_A_PRESET if "preset" in settings else ())]
+        before = {name: self.get(name) for name in names if name in _SETTINGS}
+        try:
+            self.set_all(settings)
+            then()
+        except BaseException:
+            for name, value in before.items():
+                if not np.array_equal(self.get(name), value):
+                    self.set(name, value)
+            raise
 
     def set(self, name: str, value: Any) -> None:
         if name == "stream":
@@ -82,7 +101,8 @@ class Parameters:
         elif isinstance(value, str):
             _core.set_param(self._solver, name, _core.SDS_TEXT, value.encode(), 0)
         elif name == "schur_rows" and value is not None:
-            rows = np.arange(self._n)[value if isinstance(value, slice) else list(value)]
+            index = value if isinstance(value, slice) else np.ravel(value).tolist()
+            rows = np.arange(self._n)[index]
             self._set_numbers(name, rows)
             self._lengths[name], self.has_schur_rows = rows.size, True
         else:

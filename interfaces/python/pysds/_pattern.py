@@ -1,5 +1,6 @@
 """The analysed pattern, and how later matrices fit into it."""
 
+import weakref
 from functools import cached_property
 from typing import Any
 
@@ -35,6 +36,10 @@ class Pattern:
         integer = np.int32 if rows.dtype == columns.dtype == np.int32 else np.int64
         self.layout = Layout(n, form, np.array(rows, integer), np.array(columns, integer))
         self._triangle = triangle
+        self.must_be_symmetric = triangle is None
+        self._unsorted = (
+            None if getattr(given, "has_canonical_format", True) else weakref.ref(given)
+        )
         self.view = _core.SDS_UPPER_PART if triangle == "upper" else _core.SDS_LOWER_PART
 
     def require_right_triangle(self, layout: Layout) -> None:
@@ -53,9 +58,14 @@ class Pattern:
         lower = self._triangle == "lower"
         return entries.row >= entries.col if lower else entries.row <= entries.col
 
-    @property
-    def must_be_symmetric(self) -> bool:
-        return self._triangle is None
+    def require_first_order(self) -> None:
+        """Values alone are ambiguous once SciPy has sorted the first matrix in place."""
+        first = self._unsorted and self._unsorted()
+        if first is not None and not take_apart(first)[0].equals(self.layout):
+            raise ValueError(
+                "the first matrix has been rearranged in place, so the order of these values is "
+                "unclear. Give a matrix, or call sum_duplicates() before pysds.factorize"
+            )
 
     @cached_property
     def _symmetry(self) -> Symmetry:

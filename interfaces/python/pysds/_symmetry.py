@@ -28,17 +28,13 @@ def _mirror_pairs(layout: Layout) -> NDArray[np.int32] | None:
 def _allowances(matrix: Any, rows: NDArray[Any], columns: NDArray[Any]) -> Any:
     """The sizes that the rounding errors of those entries go with.
 
-    An entry is a sum whose terms may cancel. In a definite matrix they are at most sqrt(a_ii a_jj),
-    and for a small or zero a_ii, max_k a_ik^2 / |a_kk| stands in. But neither row may change by
-    more than the rounding of its own largest entry.
+    An entry is a sum whose terms may cancel. In a definite matrix they are at most sqrt(a_ii a_jj).
+    But neither row may change by more than the rounding of its own largest entry.
     """
     sizes = abs(matrix)
-    roots = np.sqrt(sizes.diagonal())
-    weights = np.divide(1, roots, out=np.zeros_like(roots), where=roots > 0)
-    largest = sizes.max(axis=1).toarray().ravel()
-    scales = sizes.multiply(weights).max(axis=1).toarray().ravel()
+    roots, largest = np.sqrt(sizes.diagonal()), sizes.max(axis=1).toarray().ravel()
     by_rows = np.minimum(largest[rows], largest[columns])
-    return np.maximum(sizes[rows, columns], np.minimum(scales[rows] * scales[columns], by_rows))
+    return np.fmax(sizes[rows, columns], np.minimum(roots[rows] * roots[columns], by_rows))
 
 
 class Symmetry:
@@ -58,11 +54,10 @@ class Symmetry:
         gaps = abs(matrix - matrix.T).tocoo()
         below = gaps.row > gaps.col
         rows, columns = gaps.row[below], gaps.col[below]
-        entries = matrix.tocoo()
-        if not rows.size or not np.isfinite(entries.data[entries.row >= entries.col]).all():
-            return  # The factorization names the column with NaN or infinity.
-        too_large = ~(gaps.data[below] <= tolerance * _allowances(matrix, rows, columns))
-        too_large |= np.isinf(gaps.data[below])
+        if not rows.size:
+            return
+        too_large = ~(gaps.data[below] / _allowances(matrix, rows, columns) <= tolerance)
+        too_large &= np.isfinite(matrix[rows, columns])  # The factorization will meet the others.
         if too_large.any():
             i, j = rows[too_large][0], columns[too_large][0]
             raise ValueError(
