@@ -76,6 +76,8 @@ typedef enum {
     CUDSS_DATA_HYBRID_DEVICE_MEMORY_MIN = 10,
     CUDSS_DATA_MEMORY_ESTIMATES = DATUM_8(13),
     CUDSS_DATA_PERM_MATCHING = DATUM_8(14),
+    CUDSS_DATA_SCALE_ROW = DATUM_8(15),
+    CUDSS_DATA_SCALE_COL = DATUM_8(16),
     CUDSS_DATA_NSUPERPANELS = DATUM_8(17),
     CUDSS_DATA_USER_SCHUR_INDICES = DATUM_8(18),
     CUDSS_DATA_SCHUR_SHAPE = DATUM_8(19),
@@ -91,8 +93,11 @@ typedef enum {
 #endif
 } cudssDataParam_t;
 
-/* The values of settings. */
+/* The values of settings and results. */
 enum {
+#if ABI >= 10
+    CUDSS_MEMORY_ESTIMATE_STATE_FINAL = 2,
+#endif
 #if ABI >= 8
     CUDSS_REORDERING_ALG_AMD = 3,
     CUDSS_REORDERING_ALG_NESTED_DISSECTION = 4,

@@ -113,11 +113,13 @@ static cudssStatus_t set_up(cudssHandle_t handle, cudssConfig_t config, cudssDat
 {
     data->matrix = *a;
     data->members = SETTING(config, UBATCH_SIZE);
+    data->index = -1;
     data->memory.handler = handle->device_memory;
     TRY(create_from_pattern(data, a));
     TRY(data_follow_stream(data, handle));
     TRY(data_set_number(data, "ubatch_size", data->members));
     TRY(host_allocate(&data->selected, (size_t)data->members, sizeof *data->selected));
+    TRY(host_allocate(&data->is_factored, (size_t)data->members, sizeof *data->is_factored));
     for (int32_t member = 0; member < data->members; member++)
         data->selected[member] = 1;
 

@@ -11,7 +11,7 @@ cudssStatus_t cudssConfigCreate(cudssConfig_t *config)
     TRY(host_allocate(config, 1, sizeof **config));
     cudssConfig_t own = *config;
     REAL_SETTING(own, PIVOT_THRESHOLD) = 1;
-    REAL_SETTING(own, PIVOT_EPSILON) = 1e-13;
+    REAL_SETTING(own, PIVOT_EPSILON) = -1; /* for the default of the matrix's precision */
     own->settings[CUDSS_CONFIG_MAX_LU_NNZ].wide = -1;
     own->settings[CUDSS_CONFIG_HYBRID_DEVICE_MEMORY_LIMIT].wide = -1;
     SETTING(own, HOST_NTHREADS) = SETTING(own, UBATCH_INDEX) = -1;
@@ -52,7 +52,6 @@ cudssStatus_t cudssConfigSet(cudssConfig_t config, cudssConfigParam_t which, IN 
     if (which == CUDSS_CONFIG_DEVICE_COUNT && *(const int *)value != 1)
         return FAIL(NOT_SUPPORTED, "SDS works on one GPU");
     memcpy(&config->settings[which], value, needed);
-    config->has_epsilon |= which == CUDSS_CONFIG_PIVOT_EPSILON;
     return CUDSS_STATUS_SUCCESS;
 }
 

@@ -18,6 +18,7 @@ void data_forget_solver(cudssData_t data)
     buffer_release(&data->memory, &data->values);
     buffer_release(&data->memory, &data->staging);
     free(data->selected);
+    free(data->is_factored);
     *data = (struct cudssData){data->user_perm, data->schur_marks, data->mask,
                                data->interrupt, data->memory,      .info = data->info};
 }

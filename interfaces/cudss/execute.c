@@ -1,4 +1,6 @@
 /* cudssExecute, and the factorization. */
+#include <string.h>
+
 #include "phases.h"
 
 enum { FACTORING = CUDSS_PHASE_FACTORIZATION | CUDSS_PHASE_REFACTORIZATION };
@@ -15,9 +17,9 @@ static cudssStatus_t choose_pivoting(cudssConfig_t config, cudssData_t data)
     if (is_cholesky(&data->matrix))
         return CUDSS_STATUS_SUCCESS;
     const bool pivots = SETTING(config, PIVOT_TYPE) != CUDSS_PIVOT_NONE;
-    const double epsilon = data->matrix.value_type == CUDA_R_32F && !config->has_epsilon
-                               ? 1e-5
-                               : REAL_SETTING(config, PIVOT_EPSILON);
+    double epsilon = REAL_SETTING(config, PIVOT_EPSILON);
+    if (epsilon < 0)
+        epsilon = data->matrix.value_type == CUDA_R_32F ? 1e-5 : 1e-13;
     TRY(data_set_number(data, "pivot_epsilon", pivots ? 0 : epsilon));
     TRY(data_set_number(data, "scaling", is_relative));
     TRY(data_set_number(data, "checked", pivots));
@@ -25,36 +27,15 @@ static cudssStatus_t choose_pivoting(cudssConfig_t config, cudssData_t data)
     return CUDSS_STATUS_SUCCESS;
 }
 
-static bool is_selected(cudssData_t data, int index, int32_t member)
+static cudssStatus_t follow_batch(cudssConfig_t config, cudssData_t data)
 {
-    if (index >= 0)
-        return member == index;
-    return data->mask.bytes == 0 || integer_at(data->mask, data->members, member);
-}
-
-/* Changing the solver's mask waits, so it is left alone if it is right. */
-static cudssStatus_t select_members(cudssConfig_t config, cudssData_t data)
-{
-    const int index = SETTING(config, UBATCH_INDEX);
-    if (SETTING(config, UBATCH_SIZE) != data->members || index < -1 || index >= data->members)
+    const int size = SETTING(config, UBATCH_SIZE), index = SETTING(config, UBATCH_INDEX);
+    if (size != data->members || index < -1 || index >= size)
         return FAIL(INVALID_VALUE,
-                    "the batch was analysed with %d members, but has the size %d "
-                    "and the index %d",
-                    data->members, SETTING(config, UBATCH_SIZE), index);
-    if (data->mask.bytes > 0)
-        TRY(integers_require(data->mask, data->members, "CUDSS_DATA_UBATCH_MASK"));
-    bool has_changed = false;
-    for (int32_t member = 0; member < data->members; member++) {
-        has_changed |= data->selected[member] != is_selected(data, index, member);
-        data->selected[member] = is_selected(data, index, member);
-    }
-    if (!has_changed)
-        return CUDSS_STATUS_SUCCESS;
-    const cudssStatus_t status = from_sds(
-        sds_set_param(data->solver, "ubatch_mask", SDS_INT32, data->selected, data->members));
-    if (status)
-        (void)sds_get_param(data->solver, "ubatch_mask", SDS_INT32, data->selected, data->members);
-    return status;
+                    "the batch was analysed with %d members, but has the size %d and the index %d",
+                    data->members, size, index);
+    data->index = size > 1 ? index : -1;
+    return select_members(data);
 }
 
 /* One copy for each run of selected members. */
@@ -71,8 +52,10 @@ static cudssStatus_t copy_values(cudssData_t data, cudssMatrix_t a)
     for (size_t first = 0, end = 0; bytes > 0 && first < (size_t)data->members; first = ++end) {
         while (end < (size_t)data->members && data->selected[end])
             end++;
-        TRY(enqueue_copy(data->values.data + first * bytes, (char *)a->values + first * bytes,
-                         (end - first) * bytes, data->memory.stream));
+        if (end > first)
+            TRY(enqueue_copy(data->values.data + first * bytes,
+                             (char *)a->values + (first - (size_t)members_skipped(data)) * bytes,
+                             (end - first) * bytes, data->memory.stream));
     }
     return CUDSS_STATUS_SUCCESS;
 }
@@ -83,12 +66,31 @@ static cudssStatus_t factorize(int phases, cudssConfig_t config, cudssData_t dat
     TRY(from_cuda(cudaStreamIsCapturing(data->memory.stream, &capture)));
     TRY(choose_pivoting(config, data));
     TRY(copy_values(data, a));
-    data->has_news = data->solve_has_failed = false;
-    TRY(from_sds(phases & CUDSS_PHASE_FACTORIZATION ? sds_factorize(data->solver)
-                                                    : sds_refactorize(data->solver)));
-    data->has_news = true;
-    data->is_in_graph |= capture != cudaStreamCaptureStatusNone;
-    return CUDSS_STATUS_SUCCESS;
+    const SDSStatus status = phases & CUDSS_PHASE_FACTORIZATION ? sds_factorize(data->solver)
+                                                                : sds_refactorize(data->solver);
+    bool selects_all = true;
+    for (int32_t member = 0; member < data->members; member++) {
+        selects_all &= data->selected[member];
+        data->is_factored[member] =
+            data->selected[member] ? status == SDS_OK : data->is_factored[member];
+    }
+    data->has_news = status == SDS_OK;
+    data->solve_has_failed &= !selects_all;
+    data->is_in_graph |= status == SDS_OK && capture != cudaStreamCaptureStatusNone;
+    return from_sds(status);
+}
+
+/* It allocates for the settings as they are, so that a graph can hold the later phases. */
+static cudssStatus_t analyse(int phases, cudssConfig_t config, cudssData_t data)
+{
+    data->has_news = data->is_in_graph = false;
+    memset(data->is_factored, 0, (size_t)data->members * sizeof *data->is_factored);
+    TRY(choose_pivoting(config, data));
+    TRY(choose_refinement(config, data, true));
+    const int steps =
+        (phases & CUDSS_PHASE_REORDERING ? SDS_PHASE_REORDERING : 0) |
+        (phases & CUDSS_PHASE_SYMBOLIC_FACTORIZATION ? SDS_PHASE_SYMBOLIC_FACTORIZATION : 0);
+    return from_sds(sds_execute(data->solver, (SDSPhase)steps, NULL));
 }
 
 cudssStatus_t cudssExecute(cudssHandle_t handle, int phases, cudssConfig_t config, cudssData_t data,
@@ -106,16 +108,10 @@ cudssStatus_t cudssExecute(cudssHandle_t handle, int phases, cudssConfig_t confi
     if (phases & CUDSS_PHASE_REORDERING)
         TRY(create_solver(handle, config, data, a));
     TRY(data_require_solver(data));
-    if (phases & CUDSS_PHASE_ANALYSIS) {
-        data->has_news = data->is_in_graph = false;
-        TRY(choose_pivoting(config, data));
-        const int steps =
-            (phases & CUDSS_PHASE_REORDERING ? SDS_PHASE_REORDERING : 0) |
-            (phases & CUDSS_PHASE_SYMBOLIC_FACTORIZATION ? SDS_PHASE_SYMBOLIC_FACTORIZATION : 0);
-        TRY(from_sds(sds_execute(data->solver, (SDSPhase)steps, NULL)));
-    }
+    if (phases & CUDSS_PHASE_ANALYSIS)
+        TRY(analyse(phases, config, data));
     if (phases & ~CUDSS_PHASE_ANALYSIS)
-        TRY(select_members(config, data));
+        TRY(follow_batch(config, data));
     if (phases & FACTORING)
         TRY(factorize(phases, config, data, a));
     return phases & CUDSS_PHASE_SOLVE ? run_solve(phases & CUDSS_PHASE_SOLVE, config, data, x, b)

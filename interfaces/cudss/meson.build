@@ -1,6 +1,6 @@
 cudss_includes = include_directories('.')
 cudss_sources = files('analysis.c', 'arrays.c', 'config.c', 'data.c', 'execute.c', 'handle.c', 'log.c',
-                      'matrix.c', 'refusals.c', 'results.c', 'schur.c', 'solve.c')
+                      'matrix.c', 'members.c', 'refusals.c', 'results.c', 'schur.c', 'solve.c')
 cudss_abis = {'0.7': '-DABI=7', '0.8': '-DABI=8', '1.0': '-DABI=10'}
 cudss_libraries = {}
 if not with_cuda

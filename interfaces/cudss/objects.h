@@ -29,7 +29,6 @@ struct cudssConfig {
         int64_t wide;
         double real;
     } settings[SETTING_COUNT];
-    bool has_epsilon; /* the default depends on the matrix's precision */
 };
 
 #define SETTING(config, name) ((config)->settings[CUDSS_CONFIG_##name].narrow)
@@ -67,15 +66,17 @@ struct cudssData {
     SDSSolver *solver;
     struct cudssMatrix matrix; /* but for its arrays, which may be gone */
     int32_t members, schur_rows;
+    int32_t index; /* of the member that the last phase took alone, or -1 */
+    bool *is_factored;
     int32_t *selected; /* as the solver has it */
     Buffer values;     /* the client may change its own before the solve, which reads them again */
-    Buffer staging;    /* for vectors on the host */
+    Buffer staging;    /* for results on the host, or of one member */
 
     /* A failed factorization stays in `info`, once it is seen, until the client resets that. */
     int info;
-    bool has_news;    /* the solver's info is of a factorization since the last reset */
+    bool has_news;    /* the factor has been made or used since the last reset */
     bool is_in_graph; /* so there may always be news */
-    bool is_checked;
+    bool is_checked, has_tolerance;
     bool solve_has_failed; /* with the factor in use */
 };
 
@@ -94,4 +95,23 @@ static inline SDSType sds_type(cudaDataType_t type)
     if (type == CUDA_R_64F || type == CUDA_R_32F)
         return type == CUDA_R_64F ? SDS_FLOAT64 : SDS_FLOAT32;
     return type == CUDA_R_64I ? SDS_INT64 : SDS_INT32;
+}
+
+/* Elements of an array on the host. */
+
+static inline double real_at(const void *array, cudaDataType_t type, int64_t place)
+{
+    return type == CUDA_R_64F ? ((const double *)array)[place] : ((const float *)array)[place];
+}
+
+static inline void store_number(void *array, cudaDataType_t type, int64_t place, double value)
+{
+    if (type == CUDA_R_64F)
+        ((double *)array)[place] = value;
+    else if (type == CUDA_R_32F)
+        ((float *)array)[place] = (float)value;
+    else if (type == CUDA_R_64I)
+        ((int64_t *)array)[place] = (int64_t)value;
+    else
+        ((int32_t *)array)[place] = (int32_t)value;
 }

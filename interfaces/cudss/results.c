@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "data.h"
 #include "schur.h"
 
 /* In INFO, for a solve that has no answer or an inaccurate one. */
@@ -32,20 +31,16 @@ static cudssStatus_t give(const Request *request, const void *from, size_t bytes
     return CUDSS_STATUS_SUCCESS;
 }
 
-/* One or two numbers. Clients disagree on their width, so a buffer that fits the other gets that.
- */
+/* One or two numbers. */
 static cudssStatus_t give_counts(const Request *request, const int64_t *counts, size_t length,
                                  cudaDataType_t type)
 {
     const int32_t narrow[] = {(int32_t)counts[0], (int32_t)counts[length - 1]};
-    const size_t width = request->bytes == length * sizeof(int32_t)   ? sizeof(int32_t)
-                         : request->bytes == length * sizeof(int64_t) ? sizeof(int64_t)
-                                                                      : bytes_of(type);
-    if (width == sizeof(int64_t))
-        return give(request, counts, length * width);
+    if (type == CUDA_R_64I)
+        return give(request, counts, length * sizeof *counts);
     if (narrow[0] != counts[0] || narrow[1] != counts[length - 1])
         return FAIL(INVALID_VALUE, "the result does not fit in 32 bits");
-    return give(request, narrow, length * width);
+    return give(request, narrow, length * sizeof *narrow);
 }
 
 /* Into the request's scratch. */
@@ -79,35 +74,20 @@ static cudssStatus_t give_total(Request *request, const char *name, size_t lengt
     return give_counts(request, totals, length, type);
 }
 
-/* cuDSS counts a failed pivot in the order of elimination. */
-static cudssStatus_t learn_info(Request *request)
-{
-    cudssData_t data = request->data;
-    int64_t column = 0;
-    if (data->info == 0 && (data->has_news || data->is_in_graph))
-        TRY(from_sds(sds_get_info(data->solver, &column)));
-    if (column <= 0)
-        return CUDSS_STATUS_SUCCESS;
-    TRY(read_array(request, "perm", CUDA_R_32I, data->matrix.rows));
-    while (((int32_t *)request->scratch)[data->info++] != column - 1 + data->matrix.base)
-        ;
-    return CUDSS_STATUS_SUCCESS;
-}
-
 static cudssStatus_t give_info(Request *request)
 {
     cudssData_t data = request->data;
-    TRY(learn_info(request));
+    TRY(learn_info(data));
     const int64_t info = data->info == 0 && data->solve_has_failed ? SOLVE_FAILED : data->info;
     return give_counts(request, &info, 1, CUDA_R_32I);
 }
 
-/* A batch's members in turn, or with room for one, the first that is selected. */
+/* A batch's members in turn; or with an index or room for one, the first that is selected. */
 static cudssStatus_t give_vectors(const Request *request, cudaDataType_t type)
 {
     cudssData_t data = request->data;
     const size_t bytes = (size_t)data->matrix.rows * bytes_of(type);
-    if (request->bytes != bytes)
+    if (request->bytes != bytes && data->index < 0)
         return give(request, request->scratch, bytes * (size_t)data->members);
     size_t member = 0;
     while (member + 1 < (size_t)data->members && !data->selected[member])
@@ -122,21 +102,34 @@ static cudssStatus_t give_diagonal(Request *request)
     const int64_t count = a->rows * request->data->members;
     TRY(read_array(request, "diag", a->value_type, count));
     for (int64_t k = 0; is_cholesky(a) && k < count; k++)
-        if (a->value_type == CUDA_R_64F)
-            ((double *)request->scratch)[k] = sqrt(((double *)request->scratch)[k]);
-        else
-            ((float *)request->scratch)[k] = sqrtf(((float *)request->scratch)[k]);
+        store_number(request->scratch, a->value_type, k,
+                     sqrt(real_at(request->scratch, a->value_type, k)));
     return give_vectors(request, a->value_type);
 }
 
+/* No matching or scaling shows in any result. */
+static cudssStatus_t give_identity(Request *request, bool is_scaling)
+{
+    const struct cudssMatrix *a = &request->data->matrix;
+    const cudaDataType_t type = is_scaling ? a->value_type : a->index_type;
+    TRY(host_allocate(&request->scratch, (size_t)a->rows, bytes_of(type)));
+    for (int64_t k = 0; k < a->rows; k++)
+        store_number(request->scratch, type, k, is_scaling ? 1 : (double)(k + a->base));
+    return give(request, request->scratch, (size_t)a->rows * bytes_of(type));
+}
+
 /* The bytes on the device, lasting and at their peak; the same on the host; and the two that
- * cuDSS's hybrid mode would need, which SDS does not have. */
+ * cuDSS's hybrid mode would need, which SDS does not have. From 1.0 on, the next says that they
+ * are final. */
 static cudssStatus_t estimate_memory(cudssData_t data, int64_t estimates[ESTIMATES])
 {
     int64_t held[2];
     TRY(from_sds(sds_get_param(data->solver, "memory_estimates", SDS_INT64, held, 2)));
     estimates[0] = estimates[1] = estimates[4] = held[1] + (int64_t)data->values.bytes;
     estimates[2] = estimates[3] = estimates[5] = held[0];
+#if ABI >= 10
+    estimates[6] = CUDSS_MEMORY_ESTIMATE_STATE_FINAL;
+#endif
     return CUDSS_STATUS_SUCCESS;
 }
 
@@ -174,6 +167,10 @@ static cudssStatus_t give_from_solver(Request *request, cudssDataParam_t which)
     case CUDSS_DATA_PERM_COL:
         TRY(read_array(request, "perm_row", index, n * data->members));
         return give_vectors(request, index);
+    case CUDSS_DATA_PERM_MATCHING:
+    case CUDSS_DATA_SCALE_ROW:
+    case CUDSS_DATA_SCALE_COL:
+        return give_identity(request, which != CUDSS_DATA_PERM_MATCHING);
     case CUDSS_DATA_DIAG:
         return give_diagonal(request);
     case CUDSS_DATA_MEMORY_ESTIMATES:
@@ -193,8 +190,7 @@ static cudssStatus_t give_from_solver(Request *request, cudssDataParam_t which)
 #endif
     default:
         return FAIL(NOT_SUPPORTED,
-                    "SDS has no data parameter %d: it keeps no matching, scaling, partition tree "
-                    "or communicator",
+                    "SDS has no data parameter %d: it keeps no partition tree or communicator",
                     (int)which);
     }
 }
@@ -215,6 +211,7 @@ static cudssStatus_t answer(Request *request, cudssDataParam_t which)
 #endif
     default:
         TRY(data_require_solver(data));
+        TRY(select_members(data));
         return give_from_solver(request, which);
     }
 }

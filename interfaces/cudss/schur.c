@@ -5,19 +5,12 @@
 static cudssStatus_t write_dense(cudssData_t data, cudssMatrix_t s, const char *from)
 {
     const size_t k = (size_t)s->rows, size = bytes_of(s->value_type);
-    for (size_t column = 0; column < k * (size_t)data->members; column++)
+    const size_t together = (size_t)s->ld == k ? k : 1, skipped = (size_t)members_skipped(data) * k;
+    for (size_t column = 0; column < k * (size_t)data->members; column += together)
         if (data->selected[column / k])
-            TRY(enqueue_copy((char *)s->values + column * (size_t)s->ld * size,
-                             from + column * k * size, k * size, data->memory.stream));
+            TRY(enqueue_copy((char *)s->values + (column - skipped) * (size_t)s->ld * size,
+                             from + column * k * size, together * k * size, data->memory.stream));
     return CUDSS_STATUS_SUCCESS;
-}
-
-static void store(void *array, cudaDataType_t type, int64_t place, int64_t value)
-{
-    if (type == CUDA_R_64I)
-        ((int64_t *)array)[place] = value;
-    else
-        ((int32_t *)array)[place] = (int32_t)value;
 }
 
 /* Every entry of the view is stored. By symmetry, a row of S is also a column. */
@@ -27,15 +20,15 @@ static cudssStatus_t write_sparse(cudssData_t data, cudssMatrix_t s, const char 
     const int64_t k = s->rows, size = (int64_t)bytes_of(s->value_type);
     cudaStream_t stream = data->memory.stream;
     int64_t place = 0;
-    store(starts, s->offset_type, 0, s->base);
+    store_number(starts, s->offset_type, 0, s->base);
     for (int64_t row = 0; row < k; row++) {
         const int64_t first = s->view == CUDSS_MVIEW_UPPER ? row : 0,
                       end = s->view == CUDSS_MVIEW_LOWER ? row + 1 : k;
         TRY(enqueue_copy((char *)s->values + place * size, from + (row * k + first) * size,
                          (size_t)((end - first) * size), stream));
         for (int64_t column = first; column < end; column++)
-            store(indices, s->index_type, place++, column + s->base);
-        store(starts, s->offset_type, row + 1, place + s->base);
+            store_number(indices, s->index_type, place++, (double)(column + s->base));
+        store_number(starts, s->offset_type, row + 1, (double)(place + s->base));
     }
     TRY(copy_now(s->starts, starts, (size_t)(k + 1) * bytes_of(s->offset_type), stream));
     return copy_now(s->indices, indices, (size_t)place * bytes_of(s->index_type), stream);
@@ -74,11 +67,15 @@ static cudssStatus_t write_from(cudssData_t data, cudssMatrix_t s, const char *f
 cudssStatus_t write_schur_complement(cudssData_t data, cudssMatrix_t s)
 {
     TRY(check_target(data, s));
-    if (s->format == CUDSS_MFORMAT_DENSE && is_on_device(s->values))
-        return from_sds(sds_get_schur(data->solver, s->values, s->ld));
-    const size_t entries = (size_t)(s->rows * s->rows) * (size_t)data->members;
-    TRY(buffer_reserve(&data->memory, &data->staging, entries * bytes_of(s->value_type)));
-    TRY(from_sds(sds_get_schur(data->solver, data->staging.data, 0)));
+    TRY(require_factors(data));
+    const size_t bytes = (size_t)(s->rows * s->rows * data->members) * bytes_of(s->value_type);
+    cudaStream_t stream = data->memory.stream;
+    TRY(buffer_reserve(&data->memory, &data->staging, bytes));
+    TRY(from_cuda(cudaMemsetAsync(data->staging.data, UINT8_MAX, bytes, stream))); /* NaN */
+    const SDSStatus status = sds_get_schur(data->solver, data->staging.data, 0);
+    if (!goes_to_info(data, status))
+        TRY(from_sds(status));
     TRY(write_from(data, s, data->staging.data));
-    return from_cuda(cudaStreamSynchronize(data->memory.stream));
+    return is_on_device(s->values) ? CUDSS_STATUS_SUCCESS
+                                   : from_cuda(cudaStreamSynchronize(stream));
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data.h"
+#include "members.h"
 
 /* Fills the client's matrix, dense or CSR, with the Schur complement. */
 cudssStatus_t write_schur_complement(cudssData_t data, cudssMatrix_t s);

@@ -24,17 +24,29 @@ static cudssStatus_t check_vectors(cudssData_t data, cudssMatrix_t vectors, cons
     return CUDSS_STATUS_SUCCESS;
 }
 
-/* Copies the selected members' columns of v.b to v.x, or without a v.b fills them with NaN. */
-static cudssStatus_t copy_columns(cudssData_t data, SDSVectors v)
+/* The columns of all the members, but for the first `skipped` members. */
+typedef struct {
+    const void *data;
+    int64_t ld, skipped;
+} Columns;
+
+static char *column_at(cudssData_t data, Columns columns, int64_t count, int64_t k)
 {
-    const int64_t size = (int64_t)bytes_of(data->matrix.value_type);
-    const size_t bytes = (size_t)(data->matrix.rows * size);
-    for (int64_t k = 0; k < v.count * data->members; k++) {
-        char *to = (char *)v.x + k * v.ldx * size;
-        if (data->selected[k / v.count])
-            TRY(v.b ? enqueue_copy(to, (const char *)v.b + k * v.ldb * size, bytes,
-                                   data->memory.stream)
-                    : from_cuda(cudaMemsetAsync(to, UINT8_MAX, bytes, data->memory.stream)));
+    const int64_t place = (k - columns.skipped * count) * columns.ld;
+    return (char *)columns.data + place * (int64_t)bytes_of(data->matrix.value_type);
+}
+
+/* For the selected members, which have `count` each. With nothing to copy from, it writes NaN. */
+static cudssStatus_t copy_columns(cudssData_t data, Columns to, Columns from, int64_t count)
+{
+    const size_t bytes = (size_t)data->matrix.rows * bytes_of(data->matrix.value_type);
+    cudaStream_t stream = data->memory.stream;
+    for (int64_t k = 0; k < count * data->members; k++) {
+        if (!data->selected[k / count])
+            continue;
+        char *column = column_at(data, to, count, k);
+        TRY(from.data ? enqueue_copy(column, column_at(data, from, count, k), bytes, stream)
+                      : from_cuda(cudaMemsetAsync(column, UINT8_MAX, bytes, stream)));
     }
     return CUDSS_STATUS_SUCCESS;
 }
@@ -48,36 +60,32 @@ static SDSPhase parts_of(int phases)
            (phases & CUDSS_PHASE_SOLVE_BWD_PERM ? SDS_PHASE_INVERSE_PERMUTATION : 0);
 }
 
-/* Clients stop at any status but success, and cuDSS tells of numerical trouble only in INFO. So
- * that is where it goes, unless the client has asked for a tolerance. */
 static cudssStatus_t run(cudssData_t data, SDSPhase phase, const SDSVectors *v)
 {
     const SDSStatus status = sds_execute(data->solver, phase, v);
-    if (status != SDS_ERROR_FAILED_FACTOR && status != SDS_ERROR_SINGULAR &&
-        status != SDS_ERROR_INACCURATE)
+    if (!goes_to_info(data, status))
         return from_sds(status);
-    if (!data->solve_has_failed)
-        log_line(LOG_ERROR, "%s", sds_error_message());
-    data->solve_has_failed = true;
     const bool has_written =
         data->members > 1 || (phase == SDS_PHASE_SOLVE && status != SDS_ERROR_FAILED_FACTOR);
     if (!has_written)
-        TRY(copy_columns(data, (SDSVectors){.x = v->x, .count = v->count, .ldx = v->ldx}));
+        TRY(copy_columns(data, (Columns){v->x, v->ldx, 0}, (Columns){0}, v->count));
 #if ABI >= 8
-    double tolerance = 0;
-    TRY(from_sds(sds_get_param(data->solver, "ir_tol", SDS_FLOAT64, &tolerance, 1)));
-    if (phase == SDS_PHASE_SOLVE && tolerance > 0)
+    if (phase == SDS_PHASE_SOLVE && data->has_tolerance)
         return CUDSS_STATUS_IR_FAILED;
 #endif
     return CUDSS_STATUS_SUCCESS;
 }
 
-/* The checks take as many steps as they need. cuDSS 0.7 ignores the tolerance. */
-static cudssStatus_t choose_refinement(cudssConfig_t config, cudssData_t data, bool refines)
+/* The checks take as many steps as they need, and a tolerance may only tighten their own limit.
+ * cuDSS 0.7 ignores the tolerance. */
+cudssStatus_t choose_refinement(cudssConfig_t config, cudssData_t data, bool refines)
 {
     const int steps = refines ? SETTING(config, IR_N_STEPS) : 0;
+    const double tolerance = ABI >= 8 && steps ? REAL_SETTING(config, IR_TOL) : 0,
+                 limit = data->matrix.value_type == CUDA_R_64F ? 1e-10 : 1e-4;
+    data->has_tolerance = tolerance > 0;
     TRY(data_set_number(data, "ir_n_steps", data->is_checked ? 0 : steps));
-    return data_set_number(data, "ir_tol", ABI >= 8 && steps ? REAL_SETTING(config, IR_TOL) : 0);
+    return data_set_number(data, "ir_tol", data->is_checked && tolerance >= limit ? 0 : tolerance);
 }
 
 typedef struct {
@@ -89,7 +97,8 @@ typedef struct {
 /* x = inverse(sqrt(D)) b, by way of the host. D is the identity on the Schur rows. */
 static cudssStatus_t divide_by_roots(cudssData_t data, SDSVectors v, Roots *roots)
 {
-    const int64_t n = data->matrix.rows, size = (int64_t)bytes_of(data->matrix.value_type);
+    const cudaDataType_t type = data->matrix.value_type;
+    const int64_t n = data->matrix.rows, size = (int64_t)bytes_of(type);
     TRY(host_allocate(&roots->diagonal, (size_t)(n * data->members), sizeof(double)));
     TRY(host_allocate(&roots->order, (size_t)n, sizeof(int32_t)));
     TRY(host_allocate(&roots->column, (size_t)n, (size_t)size));
@@ -104,10 +113,7 @@ static cudssStatus_t divide_by_roots(cudssData_t data, SDSVectors v, Roots *root
                      data->memory.stream));
         for (int64_t row = 0; row < n - data->schur_rows; row++) {
             const double root = sqrt(diagonal[roots->order[row] - (int32_t)data->matrix.base]);
-            if (data->matrix.value_type == CUDA_R_64F)
-                ((double *)roots->column)[row] /= root;
-            else
-                ((float *)roots->column)[row] /= (float)root;
+            store_number(roots->column, type, row, real_at(roots->column, type, row) / root);
         }
         TRY(copy_now((char *)v.x + k * v.ldx * size, roots->column, (size_t)(n * size),
                      data->memory.stream));
@@ -141,13 +147,18 @@ static cudssStatus_t run_parts(int phases, cudssData_t data, SDSVectors v)
     }
     if (parts_of(phases))
         return run(data, parts_of(phases), &v);
-    return v.x == v.b ? CUDSS_STATUS_SUCCESS : copy_columns(data, v);
+    return v.x == v.b
+               ? CUDSS_STATUS_SUCCESS
+               : copy_columns(data, (Columns){v.x, v.ldx, 0}, (Columns){v.b, v.ldb, 0}, v.count);
 }
 
 static cudssStatus_t run_on_device(int phases, cudssConfig_t config, cudssData_t data, SDSVectors v)
 {
     const bool refines = phases & CUDSS_PHASE_SOLVE_REFINEMENT;
     if (phases == CUDSS_PHASE_SOLVE_REFINEMENT || (phases & PARTS) == PARTS) {
+        if (data->schur_rows > 0)
+            return FAIL(NOT_SUPPORTED, "with a Schur complement, run the forward phases, solve "
+                                       "with it, and then run the backward ones");
         TRY(choose_refinement(config, data, refines));
         return run(data, SDS_PHASE_SOLVE, &v);
     }
@@ -168,8 +179,12 @@ cudssStatus_t run_solve(int phases, cudssConfig_t config, cudssData_t data, cuds
     if (n == 0 || count == 0 ||
         (phases == CUDSS_PHASE_SOLVE_REFINEMENT && SETTING(config, IR_N_STEPS) == 0))
         return CUDSS_STATUS_SUCCESS;
-    SDSVectors v = {sizeof v, x->values, b->values, count, x->ld, b->ld};
-    if (is_on_device(v.x) && is_on_device(v.b))
+    if (phases == CUDSS_PHASE_SOLVE_REFINEMENT && x->values == b->values)
+        return FAIL(INVALID_VALUE, "the refinement needs a right-hand side beside the solution");
+    TRY(require_factors(data));
+    const SDSVectors v = {sizeof v, x->values, b->values, count, x->ld, b->ld};
+    const bool stays_on_device = is_on_device(v.x) && is_on_device(v.b);
+    if (stays_on_device && data->index < 0)
         return run_on_device(phases, config, data, v);
 
     size_t bytes = 0;
@@ -178,12 +193,14 @@ cudssStatus_t run_solve(int phases, cudssConfig_t config, cudssData_t data, cuds
         return FAIL(INVALID_VALUE, "no memory can hold %" PRId64 " right-hand sides", count);
     TRY(buffer_reserve(&data->memory, &data->staging, bytes));
     void *staged = data->staging.data;
-    TRY(copy_columns(data, (SDSVectors){sizeof v, staged, v.b, count, n, v.ldb}));
+    const Columns own = {staged, n, 0};
+    TRY(copy_columns(data, own, (Columns){v.b, v.ldb, members_skipped(data)}, count));
     const cudssStatus_t status =
         run_on_device(phases, config, data, (SDSVectors){sizeof v, staged, staged, count, n, n});
     if (status == CUDSS_STATUS_SUCCESS SINCE_8(|| status == CUDSS_STATUS_IR_FAILED)) {
-        TRY(copy_columns(data, (SDSVectors){sizeof v, v.x, staged, count, v.ldx, n}));
-        TRY(from_cuda(cudaStreamSynchronize(data->memory.stream)));
+        TRY(copy_columns(data, (Columns){v.x, v.ldx, members_skipped(data)}, own, count));
+        if (!stays_on_device)
+            TRY(from_cuda(cudaStreamSynchronize(data->memory.stream)));
     }
     return status;
 }

@@ -42,14 +42,14 @@ Test(calls, each_refusal_logs_its_cause)
     load_matrix(0, definite);
     load_b(0, definite_b);
     OK(execute(CUDSS_PHASE_ANALYSIS));
-    expect_refusal(execute(CUDSS_PHASE_SOLVE), invalid, "needs a factor");
+    expect_refusal(execute(CUDSS_PHASE_SOLVE), invalid, "not been factored");
     expect_refusal(cudssExecute(client.handle, CUDSS_PHASE_FACTORIZATION, client.config,
                                 client.data, other, NULL, NULL),
                    invalid, "differs");
     int order[N];
-    expect_refusal(cudssDataGet(client.handle, client.data, CUDSS_DATA_PERM_MATCHING, order,
-                                sizeof order, NULL),
-                   unsupported, "matching");
+    expect_refusal(
+        cudssDataGet(client.handle, client.data, (cudssDataParam_t)11, order, sizeof order, NULL),
+        unsupported, "communicator");
     expect_refusal(cudssDataGet(client.handle, client.data, CUDSS_DATA_PERM_REORDER_ROW, order,
                                 sizeof order - 1, NULL),
                    invalid, "16 bytes");
@@ -100,6 +100,8 @@ Test(calls, results_have_the_index_type_and_the_base)
                     &bytes));
     device_copy(found, client.b_values, bytes);
     cr_assert_arr_eq(found, order, bytes);
+    GET(PERM_MATCHING, found);
+    cr_assert_arr_eq(found, ((int64_t[]){1, 2, 3, 4}), sizeof found);
     GET(INERTIA, inertia);
     GET(LU_NNZ, entries);
     GET(MEMORY_ESTIMATES, estimates);

@@ -78,3 +78,44 @@ Test(schur, the_phases_lead_to_its_system_and_back)
         expect_x(0, solution, 1e-14);
     }
 }
+
+Test(schur, a_singular_block_gives_nan_and_info)
+{
+    for (int is_cholesky = 0; is_cholesky < 2; is_cholesky++) {
+        cudssMatrix_t s = NULL;
+        factor(is_cholesky ? CUDSS_MTYPE_SPD : CUDSS_MTYPE_SYMMETRIC);
+        load_matrix(0, singular);
+        OK(execute(CUDSS_PHASE_REFACTORIZATION));
+        OK(cudssMatrixCreateDn(&s, 2, 2, 2, client.x_values, CUDA_R_64F, CUDSS_LAYOUT_COL_MAJOR));
+        for (int turn = 0; turn < 2; turn++) {
+            store_reals(client.x_values, 0, solution, N);
+            GET(SCHUR_MATRIX, s);
+            expect_nan(0);
+            cr_assert_neq(info(), 0);
+        }
+        OK(cudssMatrixDestroy(s));
+    }
+}
+
+#if ABI >= 8
+Test(schur, of_a_batch_follows_the_mask_as_it_is_now)
+{
+    describe((Form){.type = CUDSS_MTYPE_SPD});
+    int marks[] = {0, 0, 1, 1}, mask[] = {1, 0};
+    SET(UBATCH_SIZE, int, 2);
+    SET(SCHUR_MODE, int, 1);
+    PUT(USER_SCHUR_INDICES, marks);
+    load_matrix(0, definite);
+    load_matrix(1, definite);
+    OK(execute(CUDSS_PHASE_ANALYSIS | CUDSS_PHASE_FACTORIZATION));
+    PUT(UBATCH_MASK, mask);
+    OK(execute(CUDSS_PHASE_REFACTORIZATION));
+    mask[1] = 1;
+    PUT(UBATCH_MASK, mask);
+    cudssMatrix_t s = NULL;
+    OK(cudssMatrixCreateDn(&s, 2, 2, 2, client.x_values, CUDA_R_64F, CUDSS_LAYOUT_COL_MAJOR));
+    GET(SCHUR_MATRIX, s);
+    expect_values(client.x_values, (double[]){4, 2, 2, 17, 4, 2, 2, 17}, 8);
+    OK(cudssMatrixDestroy(s));
+}
+#endif

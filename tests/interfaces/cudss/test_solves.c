@@ -130,6 +130,7 @@ Test(solves, a_system_without_a_solution_gives_nan_and_info)
 Test(solves, a_graph_holds_a_cholesky_step)
 {
     describe((Form){.type = CUDSS_MTYPE_SPD});
+    SET(IR_N_STEPS, int, 1);
     load_matrix(0, singular);
     load_b(0, definite_b);
     OK(execute(CUDSS_PHASE_ANALYSIS));
@@ -202,15 +203,18 @@ Test(solves, a_batch_follows_its_index_and_its_mask)
     for (int column = 0; column < 6; column++)
         expect_x(column, solution, 1e-14);
 
-    SET(UBATCH_INDEX, int, 1);
-    for (int member = 0; member < 3; member++)
-        load_matrix(member, saddle);
-    load_b(3, saddle_b);
-    store_reals(client.x_values, 0, saddle_b, N);
+    SET(UBATCH_INDEX, int, 1); /* The arrays now start with that member, and hold no other. */
+    load_matrix(0, saddle);
+    load_b(1, saddle_b);
+    store_reals(client.x_values, 3 * N, saddle_b, N);
     OK(execute(CUDSS_PHASE_REFACTORIZATION | CUDSS_PHASE_SOLVE));
-    expect_x(3, solution, 1e-14);
-    expect_x(0, saddle_b, 0);
+    expect_x(1, solution, 1e-14);
+    expect_x(3, saddle_b, 0);
+    int inertia[4] = {0};
+    GET(INERTIA, inertia);
+    cr_assert_arr_eq(inertia, ((int[]){2, 2, 0, 0}), sizeof inertia);
 
+    load_b(3, saddle_b);
     SET(UBATCH_INDEX, int, -1);
 #if ABI >= 8
     int mask[] = {1, 1, 0};
@@ -221,4 +225,40 @@ Test(solves, a_batch_follows_its_index_and_its_mask)
     expect_x(0, solution, 1e-14);
     expect_x(3, solution, 1e-14);
     expect_x(5, solution, 1e-14);
+}
+
+Test(solves, info_keeps_the_failure_of_a_member_that_is_no_longer_selected)
+{
+    describe((Form){.type = CUDSS_MTYPE_SPD});
+    SET(UBATCH_SIZE, int, 3);
+    load_b(0, definite_b);
+    OK(execute(CUDSS_PHASE_ANALYSIS));
+    for (int member = 0; member < 3; member++) {
+        SET(UBATCH_INDEX, int, member);
+        load_matrix(0, member == 1 ? singular : definite);
+        cr_assert_eq(execute(CUDSS_PHASE_SOLVE), CUDSS_STATUS_INVALID_VALUE);
+        OK(execute(CUDSS_PHASE_FACTORIZATION | CUDSS_PHASE_SOLVE));
+    }
+    expect_x(0, solution, 1e-14);
+    cr_assert_gt(info(), 0);
+
+    int zero = 0;
+    PUT(INFO, zero);
+    SET(UBATCH_INDEX, int, 1);
+    OK(execute(CUDSS_PHASE_SOLVE));
+    expect_nan(0);
+    cr_assert_gt(info(), 0);
+}
+
+Test(solves, asking_for_refinement_never_spoils_a_solution)
+{
+    describe((Form){.type = CUDSS_MTYPE_SYMMETRIC});
+    SET(IR_N_STEPS, int, 5);
+    SET(IR_TOL, double, 1e-3);
+    load_matrix(0, saddle);
+    load_b(0, saddle_b);
+    OK(execute(ALL));
+    OK(cudssMatrixSetValues(client.b, client.x_values));
+    cr_assert_eq(execute(CUDSS_PHASE_SOLVE_REFINEMENT), CUDSS_STATUS_INVALID_VALUE);
+    expect_x(0, solution, 1e-14);
 }
