@@ -12,16 +12,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._errors import BAD_OUT, NumericalError, require_real
-from ._views import View, is_on_device, view_of
-
-
-@contextmanager
-def _current(device: int) -> Iterator[None]:
-    before = _core.swap_device(device)
-    try:
-        yield
-    finally:
-        _core.swap_device(before)
+from ._views import View, is_on_device, on_device, view_of
 
 
 def _namespace(array: Any) -> Any:
@@ -50,11 +41,11 @@ class DeviceArrays:
         if first.dtype not in (np.float32, np.float64):
             raise TypeError(f"values on a GPU must be float32 or float64, not {first.dtype}")
         self.dtype, self.shape = first.dtype, first.shape
-        self._device = _core.device_of(first.address)
+        self._device = first.device
         self._values = first
 
     def create(self, make: Callable[[], _core.Solver]) -> _core.Solver:
-        with _current(self._device):
+        with on_device(self._device):
             self._solver = make()
         return self._solver
 
@@ -69,7 +60,7 @@ class DeviceArrays:
     @contextmanager
     def _working_on(self, stream: int) -> Iterator[None]:
         chosen = self._chosen_stream()
-        with _current(self._device):
+        with on_device(self._device):
             try:
                 self._choose_stream(stream)
                 yield
@@ -80,21 +71,19 @@ class DeviceArrays:
     def _view(self, name: str, given: Any, stream: int) -> View:
         if not is_on_device(given):
             raise TypeError(f"{name} is on the host, but the first values were on a GPU")
-        with _current(self._device):
-            view = view_of(given, stream)
+        view = view_of(given, stream)
         require_real(name, view.dtype)
         if view.dtype != self.dtype:
             raise TypeError(f"{name} is {view.dtype}, but the first values were {self.dtype}")
-        if view.nbytes and (device := _core.device_of(view.address)) != self._device:
-            raise ValueError(f"{name} is on GPU {device}, but the factor is on {self._device}")
+        if view.nbytes and view.device != self._device:
+            raise ValueError(f"{name} is on GPU {view.device}, but the factor is on {self._device}")
         return view
 
     def read(self, name: str, given: Any) -> View:
         return self._view(name, given, self._chosen_stream())
 
     def fetch(self, values: View) -> NDArray[Any]:
-        with _current(self._device):
-            return values.download()
+        return values.download()
 
     def require_fit(self, values: View, selected: NDArray[Any] | None) -> None:
         if not values.is_contiguous:

@@ -3,6 +3,8 @@
 import math
 import operator
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +24,16 @@ def is_on_device(array: Any) -> bool:
     return hasattr(array, "__cuda_array_interface__")
 
 
+@contextmanager
+def on_device(device: int) -> Iterator[None]:
+    """The default stream is that of the current device."""
+    before = _core.swap_device(device)
+    try:
+        yield
+    finally:
+        _core.swap_device(before)
+
+
 def current_stream(array: Any) -> int:
     """Where the array's library is putting its work. PyTorch's arrays do not say."""
     if (torch := sys.modules.get("torch")) and isinstance(array, torch.Tensor):
@@ -39,6 +51,7 @@ class View:
 
     array: Any
     capsule: object  # keeps the memory, even if the array lets go of it
+    device: int
     stream: int
     address: int
     dtype: np.dtype[Any]
@@ -76,8 +89,9 @@ class View:
 
     def download(self) -> NDArray[Any]:
         copy = np.empty(self.shape, self.dtype)
-        self.pack_into(copy.ctypes.data)
-        _core.wait_for(self.stream)
+        with on_device(self.device):
+            self.pack_into(copy.ctypes.data)
+            _core.wait_for(self.stream)
         return copy
 
 
@@ -87,7 +101,8 @@ def view_of(array: Any, stream: int = 0) -> View:
         raise NotImplementedError("an array is on a GPU, but pysds was built without nvcc")
     stream = stream or current_stream(array)
     if hasattr(array, "__dlpack__"):
-        capsule = array.__dlpack__(stream=stream)
+        with on_device(device := array.__dlpack_device__()[1]):
+            capsule = array.__dlpack__(stream=stream)
         address, code, bits, shape, steps = _core.read_dlpack(capsule)
         if code not in _TYPE_NAMES:
             raise TypeError(f"an array on a GPU has the unsupported type {array.dtype}")
@@ -99,10 +114,12 @@ def view_of(array: Any, stream: int = 0) -> View:
         address, is_read_only = interface["data"]
         dtype, shape = np.dtype(interface["typestr"]), tuple(interface["shape"])
         strides = tuple(interface.get("strides") or ())
+        device = _core.device_of(address)
         if interface.get("stream") not in (None, stream):
-            _core.wait_for(interface["stream"])
+            with on_device(device):
+                _core.wait_for(interface["stream"])
     strides = strides or _packed_strides(shape, dtype.itemsize)
-    return View(array, capsule, stream, address, dtype, shape, strides, is_read_only)
+    return View(array, capsule, device, stream, address, dtype, shape, strides, is_read_only)
 
 
 def on_host(array: Any) -> NDArray[Any]:
