@@ -119,7 +119,7 @@ static cudssStatus_t set_up(cudssHandle_t handle, cudssConfig_t config, cudssDat
     TRY(data_follow_stream(data, handle));
     TRY(data_set_number(data, "ubatch_size", data->members));
     TRY(host_allocate(&data->selected, (size_t)data->members, sizeof *data->selected));
-    TRY(host_allocate(&data->is_factored, (size_t)data->members, sizeof *data->is_factored));
+    TRY(host_allocate(&data->states, (size_t)data->members, sizeof *data->states));
     for (int32_t member = 0; member < data->members; member++)
         data->selected[member] = 1;
 

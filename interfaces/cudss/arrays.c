@@ -51,6 +51,8 @@ cudssStatus_t buffer_reserve(DeviceMemory *memory, Buffer *buffer, size_t bytes)
 {
     if (bytes <= buffer->bytes)
         return CUDSS_STATUS_SUCCESS;
+    if (is_capturing(memory->stream))
+        return FAIL(INVALID_VALUE, "this call must allocate, so make it once before the capture");
     buffer_release(memory, buffer);
     buffer->data = device_memory_allocate(memory, bytes);
     if (!buffer->data)
@@ -80,6 +82,14 @@ bool is_on_device(const void *array)
                attributes.type != cudaMemoryTypeHost;
     (void)cudaGetLastError();
     return false;
+}
+
+bool is_capturing(cudaStream_t stream)
+{
+    enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (cudaStreamIsCapturing(stream, &status) != cudaSuccess)
+        (void)cudaGetLastError();
+    return status != cudaStreamCaptureStatusNone;
 }
 
 cudssStatus_t enqueue_copy(void *to, const void *from, size_t bytes, cudaStream_t stream)

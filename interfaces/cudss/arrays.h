@@ -30,6 +30,7 @@ void buffer_release(DeviceMemory *memory, Buffer *buffer);
 cudssStatus_t host_allocate(void *pointer, size_t count, size_t bytes);
 
 bool is_on_device(const void *array);
+bool is_capturing(cudaStream_t stream);
 
 /* Between any two kinds of memory. The second waits for the stream. */
 cudssStatus_t enqueue_copy(void *to, const void *from, size_t bytes, cudaStream_t stream);

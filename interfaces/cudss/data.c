@@ -18,7 +18,7 @@ void data_forget_solver(cudssData_t data)
     buffer_release(&data->memory, &data->values);
     buffer_release(&data->memory, &data->staging);
     free(data->selected);
-    free(data->is_factored);
+    free(data->states);
     *data = (struct cudssData){data->user_perm, data->schur_marks, data->mask,
                                data->interrupt, data->memory,      .info = data->info};
 }
@@ -95,7 +95,8 @@ cudssStatus_t cudssDataSet(cudssHandle_t handle, cudssData_t data, cudssDataPara
         if (!value || bytes != sizeof(int))
             return FAIL(INVALID_VALUE, "CUDSS_DATA_INFO is an int");
         data->info = *(const int *)value;
-        data->has_news = data->solve_has_failed = false;
+        for (int32_t member = 0; member < data->members; member++)
+            data->states[member].has_news = data->states[member].solve_has_failed = false;
         return CUDSS_STATUS_SUCCESS;
     case CUDSS_DATA_USER_PERM:
         return integers_copy(&data->user_perm, value, bytes, handle->stream);

@@ -62,29 +62,25 @@ static cudssStatus_t copy_values(cudssData_t data, cudssMatrix_t a)
 
 static cudssStatus_t factorize(int phases, cudssConfig_t config, cudssData_t data, cudssMatrix_t a)
 {
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    TRY(from_cuda(cudaStreamIsCapturing(data->memory.stream, &capture)));
     TRY(choose_pivoting(config, data));
     TRY(copy_values(data, a));
     const SDSStatus status = phases & CUDSS_PHASE_FACTORIZATION ? sds_factorize(data->solver)
                                                                 : sds_refactorize(data->solver);
-    bool selects_all = true;
-    for (int32_t member = 0; member < data->members; member++) {
-        selects_all &= data->selected[member];
-        data->is_factored[member] =
-            data->selected[member] ? status == SDS_OK : data->is_factored[member];
-    }
-    data->has_news = status == SDS_OK;
-    data->solve_has_failed &= !selects_all;
-    data->is_in_graph |= status == SDS_OK && capture != cudaStreamCaptureStatusNone;
+    for (int32_t member = 0; member < data->members; member++)
+        if (data->selected[member])
+            data->states[member] = (Member){status == SDS_OK, status == SDS_OK, false};
+    data->is_in_graph |= status == SDS_OK && is_capturing(data->memory.stream);
     return from_sds(status);
 }
 
 /* It allocates for the settings as they are, so that a graph can hold the later phases. */
 static cudssStatus_t analyse(int phases, cudssConfig_t config, cudssData_t data)
 {
-    data->has_news = data->is_in_graph = false;
-    memset(data->is_factored, 0, (size_t)data->members * sizeof *data->is_factored);
+    const size_t column = (size_t)data->matrix.rows * bytes_of(data->matrix.value_type);
+    data->is_in_graph = false;
+    memset(data->states, 0, (size_t)data->members * sizeof *data->states);
+    if (data->index >= 0)
+        TRY(buffer_reserve(&data->memory, &data->staging, column * (size_t)data->members));
     TRY(choose_pivoting(config, data));
     TRY(choose_refinement(config, data, true));
     const int steps =
@@ -108,10 +104,9 @@ cudssStatus_t cudssExecute(cudssHandle_t handle, int phases, cudssConfig_t confi
     if (phases & CUDSS_PHASE_REORDERING)
         TRY(create_solver(handle, config, data, a));
     TRY(data_require_solver(data));
+    TRY(follow_batch(config, data));
     if (phases & CUDSS_PHASE_ANALYSIS)
         TRY(analyse(phases, config, data));
-    if (phases & ~CUDSS_PHASE_ANALYSIS)
-        TRY(follow_batch(config, data));
     if (phases & FACTORING)
         TRY(factorize(phases, config, data, a));
     return phases & CUDSS_PHASE_SOLVE ? run_solve(phases & CUDSS_PHASE_SOLVE, config, data, x, b)

@@ -15,8 +15,8 @@ static inline int64_t members_skipped(cudssData_t data)
 
 cudssStatus_t require_factors(cudssData_t data);
 
-/* Brings the data's `info` up to date. Waits. */
-cudssStatus_t learn_info(cudssData_t data);
+/* Waits. */
+cudssStatus_t read_info(cudssData_t data, int *info);
 
 /* Clients stop at any status but success, and cuDSS tells of numerical trouble only in INFO. So
  * that is where such a status goes. Returns whether it was one. */

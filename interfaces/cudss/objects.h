@@ -57,6 +57,13 @@ typedef struct {
     size_t bytes;
 } Integers;
 
+/* What is known of a member's factor. The last two are since the client has reset INFO. */
+typedef struct {
+    bool is_factored;
+    bool has_news;         /* it has been made or used, so INFO must tell of a failed pivot */
+    bool solve_has_failed; /* or its Schur complement */
+} Member;
+
 struct cudssData {
     Integers user_perm, schur_marks, mask;
     const int32_t *interrupt;
@@ -67,17 +74,15 @@ struct cudssData {
     struct cudssMatrix matrix; /* but for its arrays, which may be gone */
     int32_t members, schur_rows;
     int32_t index; /* of the member that the last phase took alone, or -1 */
-    bool *is_factored;
+    Member *states;
     int32_t *selected; /* as the solver has it */
     Buffer values;     /* the client may change its own before the solve, which reads them again */
     Buffer staging;    /* for results on the host, or of one member */
 
-    /* A failed factorization stays in `info`, once it is seen, until the client resets that. */
+    /* A failed factorization stays in `info`, once the client has read it, until it resets that. */
     int info;
-    bool has_news;    /* the factor has been made or used since the last reset */
     bool is_in_graph; /* so there may always be news */
     bool is_checked, has_tolerance;
-    bool solve_has_failed; /* with the factor in use */
 };
 
 static inline bool is_cholesky(const struct cudssMatrix *matrix)

@@ -5,8 +5,7 @@
 
 #include "schur.h"
 
-/* In INFO, for a solve that has no answer or an inaccurate one. */
-enum { SOLVE_FAILED = -1, ESTIMATES = 16 };
+enum { ESTIMATES = 16 };
 
 /* One call. A size of 0 asks only for the size. */
 typedef struct {
@@ -76,10 +75,9 @@ static cudssStatus_t give_total(Request *request, const char *name, size_t lengt
 
 static cudssStatus_t give_info(Request *request)
 {
-    cudssData_t data = request->data;
-    TRY(learn_info(data));
-    const int64_t info = data->info == 0 && data->solve_has_failed ? SOLVE_FAILED : data->info;
-    return give_counts(request, &info, 1, CUDA_R_32I);
+    int info = 0;
+    TRY(read_info(request->data, &info));
+    return give(request, &info, sizeof info);
 }
 
 /* A batch's members in turn; or with an index or room for one, the first that is selected. */

@@ -115,9 +115,12 @@ def test_values_alone_are_refused_once_the_first_matrix_is_sorted_in_place():
     A = sp.csr_array(([1.0, 4, 3, 1], [1, 0, 1, 0], [0, 2, 4]))
     f = pysds.factorize(A, triangle="lower")
     f.refactorize(values=A.data)
+    batch = pysds.factorize([A, A], triangle="lower")
     A.sort_indices()
-    with pytest.raises(ValueError, match="rearranged in place"):
-        f.refactorize(A.data)
+    A = A.copy()
+    for factor, values in (f, A.data), (batch, [A.data, A.data]):
+        with pytest.raises(ValueError, match="rearranged in place"):
+            factor.refactorize(values)
     f.refactorize(A)
     assert_close(f.solve([5, 4]), np.ones(2))
 

@@ -124,6 +124,13 @@ def test_a_failed_or_masked_member_leaves_the_others():
     assert_close(f.solve(b), dense_solve(A, b.T).T / [[1], [3], [2]])
 
 
+def test_a_member_that_is_masked_from_the_start_has_its_values():
+    A, b = definite(), normal(2, 30)
+    f = pysds.factorize(A, np.outer([1, -7], A.data), ubatch_mask=[1, 0])
+    f.refactorize(ubatch_mask=None)
+    assert_close(f.solve(b), dense_solve(A, b.T).T / [[1], [-7]])
+
+
 def test_an_old_factor_is_never_used_with_new_values():
     A, b = definite(), normal(2, 30)
     f = pysds.factorize(A, np.outer([1, 2], A.data), structure="spd", ir_n_steps=2)

@@ -44,7 +44,9 @@ _ERRORS: dict[str, type[Exception]] = {
 def error_for(status: str, message: bytes) -> Exception:
     """The extension module raises this."""
     return _ERRORS.get(status, RuntimeError)(
-        message.decode(errors="replace").replace("SDS_PHASE_", "Part.")
+        message.decode(errors="replace")
+        .replace("SDS_PHASE_", "Part.")
+        .replace("sds_factorize", "refactorize")
     )
 
 

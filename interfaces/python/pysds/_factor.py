@@ -124,9 +124,9 @@ class Factor:
         )
         self._pattern.require_right_triangle(layout)
         self._parameters = Parameters(self._solver, n, self._batch)
-        self._parameters.set_all(self._permitted(settings))
         self._is_factored: Any = np.zeros(self._batch, bool) if self._batch else False
-        self._keep(values)
+        self._keep(values)  # of every member, so before any mask
+        self._parameters.set_all(self._permitted(settings))
         _core.analyze(self._solver)
 
     def __repr__(self) -> str:

@@ -1,6 +1,5 @@
 """The analysed pattern, and how later matrices fit into it."""
 
-import weakref
 from functools import cached_property
 from typing import Any
 
@@ -37,9 +36,8 @@ class Pattern:
         self.layout = Layout(n, form, np.array(rows, integer), np.array(columns, integer))
         self._triangle = triangle
         self.must_be_symmetric = triangle is None
-        self._unsorted = (
-            None if getattr(given, "has_canonical_format", True) else weakref.ref(given)
-        )
+        self._unsorted = [A for A in matrices if not getattr(A, "has_canonical_format", True)]
+        self._unsorted = [A for A in self._unsorted if take_apart(A)[0].equals(self.layout)]
         self.view = _core.SDS_UPPER_PART if triangle == "upper" else _core.SDS_LOWER_PART
 
     def require_right_triangle(self, layout: Layout) -> None:
@@ -60,8 +58,7 @@ class Pattern:
 
     def require_first_order(self) -> None:
         """Values alone are ambiguous once SciPy has sorted the first matrix in place."""
-        first = self._unsorted and self._unsorted()
-        if first is not None and not take_apart(first)[0].equals(self.layout):
+        if not all(take_apart(first)[0].equals(self.layout) for first in self._unsorted):
             raise ValueError(
                 "the first matrix has been rearranged in place, so the order of these values is "
                 "unclear. Give a matrix, or call sum_duplicates() before pysds.factorize"

@@ -99,9 +99,9 @@ def view_of(array: Any, stream: int = 0) -> View:
     """On that stream, or else on the array's own."""
     if not hasattr(_core, "gather"):
         raise NotImplementedError("an array is on a GPU, but pysds was built without nvcc")
-    stream = stream or current_stream(array)
     if hasattr(array, "__dlpack__"):
         with on_device(device := array.__dlpack_device__()[1]):
+            stream = stream or current_stream(array)
             capsule = array.__dlpack__(stream=stream)
         address, code, bits, shape, steps = _core.read_dlpack(capsule)
         if code not in _TYPE_NAMES:
@@ -114,7 +114,7 @@ def view_of(array: Any, stream: int = 0) -> View:
         address, is_read_only = interface["data"]
         dtype, shape = np.dtype(interface["typestr"]), tuple(interface["shape"])
         strides = tuple(interface.get("strides") or ())
-        device = _core.device_of(address)
+        device, stream = _core.device_of(address), stream or current_stream(array)
         if interface.get("stream") not in (None, stream):
             with on_device(device):
                 _core.wait_for(interface["stream"])

@@ -262,3 +262,38 @@ Test(solves, asking_for_refinement_never_spoils_a_solution)
     cr_assert_eq(execute(CUDSS_PHASE_SOLVE_REFINEMENT), CUDSS_STATUS_INVALID_VALUE);
     expect_x(0, solution, 1e-14);
 }
+
+Test(solves, a_members_unread_failure_ends_with_its_next_factorization)
+{
+    for (int is_cholesky = 0; is_cholesky < 2; is_cholesky++) {
+        describe((Form){.type = is_cholesky ? CUDSS_MTYPE_SPD : CUDSS_MTYPE_SYMMETRIC});
+        SET(UBATCH_SIZE, int, 2);
+        SET(UBATCH_INDEX, int, -1);
+        for (int member = 0; member < 2; member++) {
+            load_matrix(member, member ? singular : definite);
+            load_b(member, definite_b);
+        }
+        OK(execute(ALL));
+        expect_nan(1);
+        SET(UBATCH_INDEX, int, 1);
+        OK(execute(CUDSS_PHASE_REFACTORIZATION | CUDSS_PHASE_SOLVE));
+        expect_x(0, solution, 1e-14);
+        cr_assert_eq(info(), 0);
+    }
+}
+
+Test(solves, a_graph_holds_one_member_of_a_batch)
+{
+    describe((Form){.type = CUDSS_MTYPE_SPD});
+    SET(UBATCH_SIZE, int, 2);
+    SET(UBATCH_INDEX, int, 1);
+    load_matrix(0, definite);
+    load_b(0, definite_b);
+    OK(execute(CUDSS_PHASE_ANALYSIS));
+    capture_begin(client.stream);
+    OK(execute(CUDSS_PHASE_FACTORIZATION | CUDSS_PHASE_SOLVE));
+    void *graph = capture_end(client.stream);
+    graph_launch(graph, client.stream);
+    expect_x(0, solution, 1e-14);
+    graph_destroy(graph);
+}
