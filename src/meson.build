@@ -12,7 +12,7 @@ cuda_kernel_sources = [] # .cu files
 
 # The layers, lowest first. A folder includes only itself and earlier ones (scripts/check-structure).
 layers = ['runtime', 'tuning', 'analysis', 'matrix', 'profile', 'factor', 'fused', 'interleaved',
-          'inverse', 'pivoting', 'solve', 'batch', 'api']
+          'inverse', 'pivoting', 'solve', 'batch', 'api', 'mpi']
 foreach layer : layers
   subdir(layer)
 endforeach
@@ -88,3 +88,17 @@ sds_libraries = both_libraries('sds', api_sources, backend_sources, link_whole: 
 
 sds_dep = declare_dependency(link_with: sds_libraries.get_shared_lib(),
                              include_directories: public_includes)
+
+# It has its own hidden copies of the helpers that it shares with libsds, but reaches the kernels
+# and the orderings through that library. So the two must come from one build.
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+if mpi.found()
+  sds_mpi_libraries = both_libraries(
+    'sds_mpi', sds_mpi_sources, link_with: [sds_libraries.get_shared_lib(), sds_common],
+    c_args: api_arguments, link_args: ['-Wl,--exclude-libs,ALL'],
+    include_directories: library_includes, dependencies: [common_dependencies, mpi],
+    gnu_symbol_visibility: 'hidden', version: meson.project_version(), install: true,
+    install_rpath: '$ORIGIN')
+  sds_mpi_dep = declare_dependency(link_with: sds_mpi_libraries.get_shared_lib(),
+                                   dependencies: [sds_dep, mpi])
+endif

@@ -1,132 +1,12 @@
 #include "analysis/pattern.h"
 
-#include <inttypes.h>
-
 #include "analysis/arrays.h"
-
-/* The caller's entries as checked, 0-based coordinates. */
-typedef struct {
-    int32_t n, count;
-    int32_t *row, *column;
-} Entries;
+#include "analysis/entries.h"
 
 /* A lower triangle by rows, sorted by column and then by source. */
 typedef struct {
     int32_t *start, *column, *source;
 } Triangle;
-
-static int64_t index_at(const SDSMatrix *matrix, const void *array, int64_t place)
-{
-    return matrix->index_type == SDS_INT64 ? ((const int64_t *)array)[place]
-                                           : ((const int32_t *)array)[place];
-}
-
-static SDSStatus check_offsets(const SDSMatrix *matrix, const void *offsets, const char *name)
-{
-    int64_t previous = index_at(matrix, offsets, 0);
-    if (previous != matrix->base)
-        return sds_fail(SDS_ERROR_ARGUMENT,
-                        "the first offset, %s[0], is %" PRId64 ", but the base is %d", name,
-                        previous, matrix->base);
-    for (int64_t i = 1; i <= matrix->n; i++) {
-        const int64_t offset = index_at(matrix, offsets, i);
-        if (offset < previous)
-            return sds_fail(SDS_ERROR_ARGUMENT,
-                            "the offsets decrease: %s[%" PRId64 "] is %" PRId64 ", after %" PRId64,
-                            name, i, offset, previous);
-        previous = offset;
-    }
-    if (previous != matrix->nnz + matrix->base)
-        return sds_fail(SDS_ERROR_ARGUMENT,
-                        "the last offset, %s[%" PRId64 "], is %" PRId64
-                        ", but nnz plus the base is %" PRId64,
-                        name, matrix->n, previous, matrix->nnz + matrix->base);
-    return SDS_OK;
-}
-
-static SDSStatus expand_offsets(const SDSMatrix *matrix, const void *offsets, const char *name,
-                                int32_t *indices)
-{
-    if (matrix->n == 0 && matrix->nnz == 0 && !offsets)
-        return SDS_OK;
-    SDS_TRY(check_offsets(matrix, offsets, name));
-    int64_t place = 0;
-    for (int32_t i = 0; i < matrix->n; i++) {
-        const int64_t end = index_at(matrix, offsets, i + 1) - matrix->base;
-        while (place < end)
-            indices[place++] = i;
-    }
-    return SDS_OK;
-}
-
-static SDSStatus copy_indices(const SDSMatrix *matrix, const void *given, const char *name,
-                              int32_t *indices)
-{
-    const int64_t first = matrix->base, last = matrix->n - 1 + matrix->base;
-    for (int64_t place = 0; place < matrix->nnz; place++) {
-        const int64_t index = index_at(matrix, given, place);
-        if (index < first || index > last)
-            return sds_fail(SDS_ERROR_ARGUMENT,
-                            "the index %s[%" PRId64 "] is %" PRId64 ", outside the range %" PRId64
-                            " to %" PRId64 " (n is %" PRId64 " and the base is %d)",
-                            name, place, index, first, last, matrix->n, matrix->base);
-        indices[place] = (int32_t)(index - first);
-    }
-    return SDS_OK;
-}
-
-/* The first entry with row < column, or -1. */
-static int32_t first_above_diagonal(int32_t count, const int32_t *row, const int32_t *column)
-{
-    for (int32_t place = 0; place < count; place++)
-        if (row[place] < column[place])
-            return place;
-    return -1;
-}
-
-static bool reads_upper(SDSView view)
-{
-    return view == SDS_UPPER || view == SDS_UPPER_PART;
-}
-
-static bool stores_one_triangle(SDSView view)
-{
-    return view == SDS_LOWER || view == SDS_UPPER;
-}
-
-static SDSStatus check_view(const SDSMatrix *matrix, const Entries *entries)
-{
-    if (!stores_one_triangle(matrix->view))
-        return SDS_OK;
-    const int32_t above = first_above_diagonal(entries->count, entries->row, entries->column);
-    const int32_t below = first_above_diagonal(entries->count, entries->column, entries->row);
-    const bool lower = matrix->view == SDS_LOWER;
-    const int32_t outside = lower ? above : below;
-    if (outside < 0)
-        return SDS_OK;
-    const char *advice = above >= 0 && below >= 0 ? "both triangles have entries: use SDS_FULL"
-                         : lower ? "only the upper triangle has entries: use SDS_UPPER"
-                                 : "only the lower triangle has entries: use SDS_LOWER";
-    return sds_fail(SDS_ERROR_ARGUMENT,
-                    "entry %d, at row %d and column %d, is %s the diagonal, but the view is %s; %s",
-                    outside, entries->row[outside] + matrix->base,
-                    entries->column[outside] + matrix->base, lower ? "above" : "below",
-                    lower ? "SDS_LOWER" : "SDS_UPPER", advice);
-}
-
-static SDSStatus read_entries(const SDSMatrix *matrix, Pool *scratch, Entries *entries)
-{
-    *entries = (Entries){.n = (int32_t)matrix->n, .count = (int32_t)matrix->nnz};
-    entries->row = POOL_ARRAY(scratch, int32_t, entries->count);
-    entries->column = POOL_ARRAY(scratch, int32_t, entries->count);
-    SDS_TRY(scratch->status);
-    SDS_TRY(matrix->format == SDS_CSR ? expand_offsets(matrix, matrix->rows, "rows", entries->row)
-                                      : copy_indices(matrix, matrix->rows, "rows", entries->row));
-    SDS_TRY(matrix->format == SDS_CSC
-                ? expand_offsets(matrix, matrix->columns, "columns", entries->column)
-                : copy_indices(matrix, matrix->columns, "columns", entries->column));
-    return check_view(matrix, entries);
-}
 
 static Entries transposed(Entries entries)
 {
@@ -257,7 +137,7 @@ static SDSStatus sort_entries(const SDSMatrix *matrix, Pool *scratch, Pattern *p
 {
     Entries entries;
     Triangle lower, upper;
-    SDS_TRY(read_entries(matrix, scratch, &entries));
+    SDS_TRY(sds_read_entries(matrix, (int32_t)matrix->n, NULL, scratch, &entries));
     entries = reads_upper(matrix->view) ? transposed(entries) : entries;
     SDS_TRY(sort_lower(entries, &pattern->pool, &lower));
     int32_t *sources = POOL_ARRAY(&pattern->pool, int32_t, entries.count);
@@ -299,14 +179,14 @@ static SDSStatus copy_triangle(const SDSMatrix *matrix, Pattern *pattern)
 {
     const bool by_rows = matrix->format == SDS_CSR;
     const void *offsets = by_rows ? matrix->rows : matrix->columns;
-    SDS_TRY(check_offsets(matrix, offsets, by_rows ? "rows" : "columns"));
+    SDS_TRY(sds_check_offsets(matrix, (int32_t)matrix->n, offsets, by_rows ? "rows" : "columns"));
     pattern->start = POOL_ARRAY(&pattern->pool, int32_t, matrix->n + 1);
     pattern->index = POOL_ARRAY(&pattern->pool, int32_t, matrix->nnz);
     SDS_TRY(pattern->pool.status);
     for (int64_t line = 0; line <= matrix->n; line++)
         pattern->start[line] = (int32_t)(index_at(matrix, offsets, line) - matrix->base);
-    SDS_TRY(copy_indices(matrix, by_rows ? matrix->columns : matrix->rows,
-                         by_rows ? "columns" : "rows", pattern->index));
+    SDS_TRY(sds_copy_indices(matrix, by_rows ? matrix->columns : matrix->rows, matrix->nnz,
+                             by_rows ? "columns" : "rows", pattern->index));
     if (!is_sorted_triangle(pattern, by_rows == reads_upper(matrix->view))) {
         sds_pool_free(&pattern->pool);
         pattern->start = NULL;

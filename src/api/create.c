@@ -1,59 +1,7 @@
 /* A solver's life: its matrix, the caller's hooks, and its end. */
-#include <inttypes.h>
-
 #include "api/checks.h"
 #include "api/members.h"
 #include "tuning/tuning.h"
-
-static SDSStatus check_count(const char *name, int64_t count)
-{
-    if (count < 0)
-        return sds_fail(SDS_ERROR_ARGUMENT, "matrix.%s is %" PRId64 "; it cannot be negative", name,
-                        count);
-    if (count > INT32_MAX)
-        return sds_fail(SDS_ERROR_TOO_LARGE, "matrix.%s is %" PRId64 "; the limit is %d", name,
-                        count, INT32_MAX);
-    return SDS_OK;
-}
-
-static SDSStatus check_choices(const SDSMatrix *matrix, SDSStructure structure)
-{
-    const struct {
-        const char *name;
-        int value, least, most;
-        const char *choices;
-    } fields[] = {
-        {"structure", (int)structure, SDS_SPD, SDS_INDEFINITE,
-         "SDS_SPD, SDS_SYMMETRIC or SDS_INDEFINITE"},
-        {"matrix.format", (int)matrix->format, SDS_CSR, SDS_TRIPLETS,
-         "SDS_CSR, SDS_CSC or SDS_TRIPLETS"},
-        {"matrix.view", (int)matrix->view, SDS_LOWER, SDS_UPPER_PART,
-         "SDS_LOWER, SDS_UPPER, SDS_FULL, SDS_LOWER_PART or SDS_UPPER_PART"},
-        {"matrix.index_type", (int)matrix->index_type, SDS_INT32, SDS_INT64,
-         "SDS_INT32 or SDS_INT64"},
-        {"matrix.value_type", (int)matrix->value_type, SDS_FLOAT64, SDS_FLOAT32,
-         "SDS_FLOAT64 or SDS_FLOAT32"},
-        {"matrix.base", matrix->base, 0, 1, "0 or 1"},
-        {"matrix.index_memory", (int)matrix->index_memory, SDS_HOST, SDS_DEVICE,
-         "SDS_HOST or SDS_DEVICE"},
-        {"matrix.value_memory", (int)matrix->value_memory, SDS_HOST, SDS_DEVICE,
-         "SDS_HOST or SDS_DEVICE"},
-    };
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        if (fields[i].value < fields[i].least || fields[i].value > fields[i].most)
-            return sds_fail(SDS_ERROR_ARGUMENT, "%s is %d; it must be %s", fields[i].name,
-                            fields[i].value, fields[i].choices);
-    return SDS_OK;
-}
-
-static SDSStatus import_matrix(const SDSMatrix *given, SDSStructure structure, SDSMatrix *matrix)
-{
-    SDS_TRY(sds_require_size(given, "matrix", "SDSMatrix", offsetof(SDSMatrix, base)));
-    sds_import_struct(matrix, sizeof *matrix, given);
-    SDS_TRY(check_count("n", matrix->n));
-    SDS_TRY(check_count("nnz", matrix->nnz));
-    return check_choices(matrix, structure);
-}
 
 static SDSStatus choose_backend(SDSSolver *solver, const SDSMatrix *matrix, SDSBackend wanted)
 {
@@ -124,7 +72,7 @@ SDSStatus sds_create(const SDSMatrix *matrix, SDSStructure structure, SDSBackend
     SDS_TRY(require_pointer(solver, "solver"));
     *solver = NULL;
     SDSMatrix checked;
-    SDS_TRY(import_matrix(matrix, structure, &checked));
+    SDS_TRY(sds_import_matrix(matrix, structure, &checked));
 
     Pool pool = {0};
     SDSSolver *created = POOL_ARRAY(&pool, SDSSolver, 1);
@@ -157,6 +105,8 @@ void sds_destroy(SDSSolver *solver)
 {
     if (!solver)
         return;
+    if (solver->distribution)
+        solver->distribution->destroy(solver);
     if (solver->analysis)
         IN_DEFAULT_ENVIRONMENT(release_analysis(solver));
     sds_pool_free(&solver->reordering.pool);
@@ -168,6 +118,8 @@ void sds_destroy(SDSSolver *solver)
 SDSStatus sds_update(SDSSolver *solver, const void *values)
 {
     SDS_TRY(require_pointer(solver, "solver"));
+    if (solver->distribution)
+        return solver->distribution->update(solver, values);
     SDSStatus status = SDS_OK;
     if (solver->pattern.value_count > 0)
         ON_SOLVERS_DEVICE(solver, status,

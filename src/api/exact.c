@@ -43,6 +43,7 @@ static SDSStatus get_schur(SDSSolver *solver, void *s, int64_t lds)
 {
     ExactRequest request = {"the Schur complement", .needs_inverse = true};
     const int32_t rows = solver->schur.count;
+    SDS_TRY(require_one_process(solver, request.action));
     if (rows == 0)
         return sds_fail(SDS_ERROR_STATE,
                         "there is no Schur complement; set schur_rows before the analysis");

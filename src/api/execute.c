@@ -1,37 +1,12 @@
 /* The public calls that run a phase. */
 #include "api/checks.h"
 #include "api/exact.h"
-#include "factor/parts.h"
 #include "runtime/nvtx.h"
-
-/* NULL for what is no single phase. */
-static const char *phase_name(SDSPhase phase)
-{
-    switch (phase) {
-    case SDS_PHASE_REORDERING:
-        return "reordering";
-    case SDS_PHASE_SYMBOLIC_FACTORIZATION:
-        return "symbolic factorization";
-    case SDS_PHASE_ANALYSIS:
-        return "analysis";
-    case SDS_PHASE_FACTORIZATION:
-        return "factorization";
-    case SDS_PHASE_REFACTORIZATION:
-        return "refactorization";
-    case SDS_PHASE_SOLVE:
-        return "solve";
-    default:
-        return phase != 0 && (phase & ~(unsigned)ALL_PARTS) == 0 ? "parts of a solve" : NULL;
-    }
-}
 
 SDSStatus sds_run_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors)
 {
-    const char *name = phase_name(phase);
-    if (!name)
-        return sds_fail(SDS_ERROR_ARGUMENT,
-                        "phase is %d, which is no single SDSPhase, nor a sum of a solve's parts",
-                        (int)phase);
+    const char *name = NULL;
+    SDS_TRY(sds_name_phase(phase, &name));
     sds_nvtx_push(name);
     const SDSStatus status = phase & SDS_PHASE_ANALYSIS ? sds_run_analysis(solver, phase)
                              : phase == SDS_PHASE_SOLVE ? sds_run_solve(solver, vectors)
@@ -45,6 +20,8 @@ SDSStatus sds_run_phase(SDSSolver *solver, SDSPhase phase, const SDSVectors *vec
 SDSStatus sds_execute(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors)
 {
     SDS_TRY(require_pointer(solver, "solver"));
+    if (solver->distribution)
+        return solver->distribution->execute(solver, phase, vectors);
     SDSStatus status = SDS_OK;
     ON_SOLVERS_DEVICE(solver, status, sds_run_phase(solver, phase, vectors));
     return status;
@@ -77,6 +54,8 @@ SDSStatus sds_multiply(SDSSolver *solver, void *y, double alpha, const void *x, 
 {
     SDS_TRY(require_pointer(solver, "solver"));
     const SDSVectors vectors = {sizeof vectors, y, x, count, ldy, ldx};
+    if (solver->distribution)
+        return solver->distribution->multiply(solver, alpha, &vectors);
     SDSStatus status = SDS_OK;
     ON_SOLVERS_DEVICE(solver, status, sds_run_product(solver, alpha, &vectors));
     return status;

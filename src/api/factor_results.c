@@ -90,10 +90,10 @@ SDSStatus sds_read_inertia_check(const Access *access)
     bool has[SDS_BORDERLINE + 1] = {false};
     for (int32_t member = 0; member < batch->on->members; member++)
         has[batch->records[member].outcome.inertia_check] |= batch->selected[member];
-    return give_text(access, has[SDS_UNCHECKED]    ? "unchecked"
-                             : has[SDS_BORDERLINE] ? "borderline"
-                             : has[SDS_CONFIRMED]  ? "confirmed"
-                                                   : "unchecked");
+    return give_check(access, has[SDS_UNCHECKED]    ? SDS_UNCHECKED
+                              : has[SDS_BORDERLINE] ? SDS_BORDERLINE
+                              : has[SDS_CONFIRMED]  ? SDS_CONFIRMED
+                                                    : SDS_UNCHECKED);
 }
 
 SDSStatus sds_read_pivoted(const Access *access)
@@ -131,8 +131,7 @@ SDSStatus sds_read_backward_error(const Access *access)
     if (reads_as_nan(access, !state->refined))
         return SDS_OK;
     if (!state->refined)
-        return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one "
-                                         "with ir_n_steps or ir_tol set, measures it");
+        return refuse_backward_error();
     return download_real(access, state->vectors.error);
 }
 

@@ -71,14 +71,10 @@ SDSStatus sds_run_factorization(SDSSolver *solver, SDSPhase phase)
     Analysis *analysis = solver->analysis;
     Batch *batch = &analysis->batch;
     const Settings *settings = &solver->settings;
-    const bool capturing = is_capturing(solver);
     const FactorRequest request = {.scales = settings->scaling || settings->checked,
                                    .is_checked = settings->checked,
-                                   .checks = {.sets_shift = settings->static_shift > 0,
-                                              .must_be_positive = solver->structure == SDS_SPD,
-                                              .remembers = phase == SDS_PHASE_REFACTORIZATION,
-                                              .capturing = capturing,
-                                              .fixed_steps = settings->check_steps}};
+                                   .checks = request_for_checks(solver, phase)};
+    const bool capturing = request.checks.capturing;
     SDS_TRY(check_graphs(solver, capturing));
     SDS_TRY(check_scaling(solver, capturing));
     SDS_TRY(check_mask(solver, &request));

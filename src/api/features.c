@@ -24,8 +24,8 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis)
 void sds_update_budget(const SDSSolver *solver, Analysis *analysis)
 {
     const Footprint held = sds_footprint(solver, analysis);
-    analysis->budget.elsewhere =
-        (analysis->on.device ? held.device : held.host) - analysis->budget.held;
+    analysis->budget.elsewhere = (analysis->on.device ? held.device : held.host) -
+                                 analysis->budget.held + solver->held_beside;
 }
 
 uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)

@@ -4,8 +4,15 @@
 #include "api/solver.h"
 #include "api/value.h"
 
-/* Lengths that depend on the solver. */
-enum { N_VALUES = -1, N_OFFSETS = -2, TWICE_N = -3, L_ENTRIES = -4, SCHUR_ROWS = -5 };
+/* Lengths that depend on the solver. Over MPI, n counts the rank's own rows, and the last all. */
+enum {
+    N_VALUES = -1,
+    N_OFFSETS = -2,
+    TWICE_N = -3,
+    L_ENTRIES = -4,
+    SCHUR_ROWS = -5,
+    ALL_ROWS = -6
+};
 
 typedef struct Parameter Parameter;
 
@@ -40,6 +47,13 @@ static inline SDSStatus give_text(const Access *access, const char *text)
 {
     *(const char **)access->data = text;
     return SDS_OK;
+}
+
+static inline SDSStatus give_check(const Access *access, int64_t check)
+{
+    return give_text(access, check == SDS_CONFIRMED    ? "confirmed"
+                             : check == SDS_BORDERLINE ? "borderline"
+                                                       : "unchecked");
 }
 
 static inline const char *given_text(const Access *access)

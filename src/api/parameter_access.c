@@ -45,9 +45,14 @@ static const char *name_at(int32_t index)
     return parameter_at(index).name;
 }
 
-static SDSStatus find_parameter(const char *name, Parameter *parameter)
+static SDSStatus find_parameter(const SDSSolver *solver, const char *name, Parameter *parameter)
 {
     SDS_TRY(require_pointer(name, "name"));
+    for (int32_t i = 0; solver->distribution && solver->distribution->parameters[i].name; i++) {
+        *parameter = solver->distribution->parameters[i];
+        if (strcmp(name, parameter->name) == 0)
+            return SDS_OK;
+    }
     for (int32_t i = 0; i < name_count(); i++) {
         *parameter = parameter_at(i);
         if (strcmp(name, parameter->name) == 0)
@@ -88,11 +93,10 @@ typedef struct {
     char number[HELP_BYTES]; /* as text */
 } Request;
 
-static SDSStatus begin_request(Request *request, SDSSolver *solver, const char *name, SDSType type)
+static SDSStatus begin_request(Request *request, SDSSolver *solver, const ParameterCall *call)
 {
-    SDS_TRY(require_pointer(solver, "solver"));
-    SDS_TRY(find_parameter(name, &request->parameter));
-    SDS_TRY(check_type(&request->parameter, type));
+    SDS_TRY(find_parameter(solver, call->name, &request->parameter));
+    SDS_TRY(check_type(&request->parameter, call->type));
     request->access = (Access){&request->parameter, solver, .data = &request->few};
     return SDS_OK;
 }
@@ -109,6 +113,7 @@ static SDSStatus find_length(Request *request)
                     : length == N_OFFSETS  ? n + 1
                     : length == TWICE_N    ? 2 * n
                     : length == SCHUR_ROWS ? access->solver->schur.count
+                    : length == ALL_ROWS   ? access->solver->distribution->n
                                            : length;
     return SDS_OK;
 }
@@ -173,16 +178,23 @@ static SDSStatus write_values(Request *request, Values given)
     return parameter->write(&request->access);
 }
 
-SDSStatus sds_set_param(SDSSolver *solver, const char *name, SDSType type, const void *values,
-                        int64_t count)
+static SDSStatus set_param(SDSSolver *solver, const ParameterCall *call)
 {
     Request request = {0};
-    SDS_TRY(begin_request(&request, solver, name, type));
-    const Values given = {type, values, type == SDS_TEXT ? 1 : count};
+    SDS_TRY(begin_request(&request, solver, call));
+    const Values given = {call->type, call->values, call->type == SDS_TEXT ? 1 : call->count};
     SDSStatus status = SDS_OK;
     ON_SOLVERS_DEVICE(solver, status, write_values(&request, given));
     sds_pool_free(&request.pool);
     return status;
+}
+
+SDSStatus sds_set_param(SDSSolver *solver, const char *name, SDSType type, const void *values,
+                        int64_t count)
+{
+    SDS_TRY(require_pointer(solver, "solver"));
+    const ParameterCall call = {name, type, (void *)values, count, set_param};
+    return (solver->distribution ? solver->distribution->set_param : set_param)(solver, &call);
 }
 
 static SDSStatus read_values(Request *request, SDSType type, void *values, int64_t count)
@@ -207,15 +219,22 @@ static SDSStatus read_values(Request *request, SDSType type, void *values, int64
     return sds_values_convert(parameter->name, own, type, values, count);
 }
 
+static SDSStatus get_param(SDSSolver *solver, const ParameterCall *call)
+{
+    Request request = {0};
+    SDS_TRY(begin_request(&request, solver, call));
+    SDSStatus status = SDS_OK;
+    ON_SOLVERS_DEVICE(solver, status, read_values(&request, call->type, call->values, call->count));
+    sds_pool_free(&request.pool);
+    return status;
+}
+
 SDSStatus sds_get_param(SDSSolver *solver, const char *name, SDSType type, void *values,
                         int64_t count)
 {
-    Request request = {0};
-    SDS_TRY(begin_request(&request, solver, name, type));
-    SDSStatus status = SDS_OK;
-    ON_SOLVERS_DEVICE(solver, status, read_values(&request, type, values, count));
-    sds_pool_free(&request.pool);
-    return status;
+    SDS_TRY(require_pointer(solver, "solver"));
+    const ParameterCall call = {name, type, values, count, get_param};
+    return (solver->distribution ? solver->distribution->get_param : get_param)(solver, &call);
 }
 
 const char *sds_param_help(int32_t index)

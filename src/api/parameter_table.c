@@ -143,6 +143,18 @@ static SDSStatus read_device(const Access *access)
     return give_text(access, access->solver->device.name);
 }
 
+static SDSStatus read_ranks(const Access *access)
+{
+    const Distribution *distribution = access->solver->distribution;
+    return give_integer(access, distribution ? distribution->ranks : 1);
+}
+
+static SDSStatus read_gathered(const Access *access)
+{
+    SDS_TRY(sds_require_factor(access->solver, access->parameter->name));
+    return give_integer(access, 0);
+}
+
 static SDSStatus read_value_type(const Access *access)
 {
     return give_integer(access, access->solver->value_type);
@@ -282,6 +294,7 @@ const Parameter sds_parameters[] = {
 
     {"backend", SDS_TEXT, RESULT(1, read_backend), "cpu or cuda"},
     {"device", SDS_TEXT, RESULT(1, read_device), "the name of the GPU, or CPU"},
+    {"ranks", SDS_INT64, RESULT(1, read_ranks), "the MPI ranks that share the solver, or 1"},
     {"value_type", SDS_INT64, RESULT(1, read_value_type), "the SDSType of the values"},
     {"n", SDS_INT32, FIELD(1, read_pattern, Pattern, n), "the order of the matrix"},
     {"nnz", SDS_INT32, FIELD(1, read_pattern, Pattern, value_count), "its stored entries"},
@@ -323,6 +336,8 @@ const Parameter sds_parameters[] = {
      "the static shift of the factor in use"},
     {"pivoted", SDS_INT64, EACH(1, sds_read_pivoted),
      "1 if a check failed, so that the factor in use is the host's, with pivoting"},
+    {"gathered", SDS_INT64, RESULT(1, read_gathered),
+     "1 if, over MPI, rank 0 has taken the whole matrix in order to pivot"},
     {"pivoted_nnz", SDS_INT64, FIELD_OF_EACH(1, sds_read_pivoting, PivotedLDL, entries),
      "the entries of that factor's L, or 0"},
     {"ndelays", SDS_INT64, FIELD_OF_EACH(1, sds_read_pivoting, PivotedLDL, delays),

@@ -31,6 +31,12 @@ SDSStatus sds_get_info(SDSSolver *solver, int64_t *info)
 {
     SDS_TRY(require_pointer(solver, "solver"));
     SDS_TRY(require_pointer(info, "info"));
+    if (solver->distribution) {
+        SDSOutcome outcome;
+        SDS_TRY(solver->distribution->read_outcome(solver, "sds_get_info", &outcome));
+        *info = outcome.info;
+        return SDS_OK;
+    }
     SDSStatus status = SDS_OK;
     ON_SOLVERS_DEVICE(solver, status, sds_read_outcomes(solver, "sds_get_info"));
     SDS_TRY(status);
@@ -41,10 +47,10 @@ SDSStatus sds_get_info(SDSSolver *solver, int64_t *info)
     return SDS_OK;
 }
 
-SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia)
+static SDSStatus read_only_outcome(SDSSolver *solver, SDSOutcome *outcome)
 {
-    SDS_TRY(require_pointer(solver, "solver"));
-    SDS_TRY(sds_require_size(inertia, "inertia", "SDSInertia", offsetof(SDSInertia, negative)));
+    if (solver->distribution)
+        return solver->distribution->read_outcome(solver, "sds_get_inertia", outcome);
     int32_t member = 0;
     if (sds_find_only_member(solver, "sds_get_inertia", &member) != SDS_OK)
         return sds_fail(SDS_ERROR_STATE, "%s; the result \"inertia\" has every member's",
@@ -52,8 +58,17 @@ SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia)
     SDSStatus status = SDS_OK;
     ON_SOLVERS_DEVICE(solver, status, sds_read_outcomes(solver, "sds_get_inertia"));
     SDS_TRY(status);
-    const SDSOutcome *outcome = &solver->analysis->batch.records[member].outcome;
-    const SDSInertia found = {inertia->size, outcome->positive, outcome->negative, outcome->zero};
+    *outcome = solver->analysis->batch.records[member].outcome;
+    return SDS_OK;
+}
+
+SDSStatus sds_get_inertia(SDSSolver *solver, SDSInertia *inertia)
+{
+    SDS_TRY(require_pointer(solver, "solver"));
+    SDS_TRY(sds_require_size(inertia, "inertia", "SDSInertia", offsetof(SDSInertia, negative)));
+    SDSOutcome outcome;
+    SDS_TRY(read_only_outcome(solver, &outcome));
+    const SDSInertia found = {inertia->size, outcome.positive, outcome.negative, outcome.zero};
     memcpy(inertia, &found, found.size < sizeof found ? found.size : sizeof found);
     return SDS_OK;
 }

@@ -9,6 +9,7 @@
 
 #include "analysis/ordering.h"
 #include "api/backend.h"
+#include "api/distribution.h"
 #include "batch/batch.h"
 #include "runtime/budget.h"
 
@@ -113,11 +114,22 @@ struct SDSSolver {
     LastingMemory *lasting;
     Analysis *analysis;
     Reordering reordering;
+    int64_t held_beside;        /* by the MPI rank that it works for; counts against memory_limit */
+    Distribution *distribution; /* NULL on one process */
 };
 
 static inline bool is_capturing(const SDSSolver *solver)
 {
     return solver->backend->is_capturing(solver->settings.stream);
+}
+
+static inline CheckRequest request_for_checks(const SDSSolver *solver, SDSPhase phase)
+{
+    return (CheckRequest){.sets_shift = solver->settings.static_shift > 0,
+                          .must_be_positive = solver->structure == SDS_SPD,
+                          .remembers = phase == SDS_PHASE_REFACTORIZATION,
+                          .capturing = is_capturing(solver),
+                          .fixed_steps = solver->settings.check_steps};
 }
 
 /* Runs `statement` with rounding to nearest, subnormals and no traps, and then restores the host's

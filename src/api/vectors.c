@@ -11,7 +11,10 @@ SDSStatus sds_check_columns(const SDSSolver *solver, const char *name, const voi
     if (*ld < rows)
         return sds_fail(SDS_ERROR_ARGUMENT,
                         "ld%s is %" PRId64 "; it must be 0 or at least %s%" PRId64, name, *ld,
-                        rows == solver->pattern.n ? "n = " : "", rows);
+                        rows != solver->pattern.n ? ""
+                        : solver->distribution    ? "owned_count = "
+                                                  : "n = ",
+                        rows);
     if (count > PTRDIFF_MAX / (int64_t)real_bytes(solver->value_type) / *ld / solver->members.count)
         return sds_fail(SDS_ERROR_ARGUMENT,
                         "%s cannot hold %" PRId64 " columns that are %" PRId64 " values apart",
@@ -49,22 +52,18 @@ SDSStatus sds_import_vectors(const SDSSolver *solver, const SDSVectors *given, R
     SDS_TRY(sds_check_columns(solver, roles.input, v->b, solver->pattern.n, v->count, &v->ldb));
     const bool coincide =
         v->x == v->b && (v->ldx == v->ldb || v->count * solver->members.count == 1);
-    if (!(coincide && roles.may_coincide) && columns_overlap(&solver->analysis->on, v))
+    const Executor on = {solver->pattern.n, solver->members.count,
+                         .value_type = solver->value_type};
+    if (!(coincide && roles.may_coincide) && columns_overlap(&on, v))
         return sds_fail(SDS_ERROR_ARGUMENT, "%s and %s overlap%s", roles.output, roles.input,
                         roles.may_coincide ? " without being the same columns" : "");
-    if (solver->analysis->batch.matrices->is_staged)
+    if (solver->backend->is_device && solver->value_memory == SDS_HOST)
         return sds_require_no_capture(solver, "reading vectors from host memory");
     return SDS_OK;
 }
 
-/* For one member's columns, from `first` on. */
-static SDSStatus check_finite(const Matrix *matrix, const SDSVectors *v, int64_t first)
+SDSStatus sds_require_finite(const Executor *on, const SDSVectors *v, int64_t first)
 {
-    const Executor *on = matrix->on;
-    SDSVectors own = *v;
-    own.b = column_of(on, v->b, v->ldb, first);
-    if (matrix->operations->is_finite && matrix->operations->is_finite(on, &own))
-        return SDS_OK;
     for (int64_t k = first; k < first + v->count; k++) {
         const void *b = column_of(on, v->b, v->ldb, k);
         for (int32_t row = 0; row < on->n; row++)
@@ -74,6 +73,17 @@ static SDSStatus check_finite(const Matrix *matrix, const SDSVectors *v, int64_t
                                 k * v->ldb + row, value_at(on, b, row));
     }
     return SDS_OK;
+}
+
+/* The back end's own test is quicker, but does not say where. */
+static SDSStatus check_finite(const Matrix *matrix, const SDSVectors *v, int64_t first)
+{
+    const Executor *on = matrix->on;
+    SDSVectors own = *v;
+    own.b = column_of(on, v->b, v->ldb, first);
+    if (matrix->operations->is_finite && matrix->operations->is_finite(on, &own))
+        return SDS_OK;
+    return sds_require_finite(on, v, first);
 }
 
 void sds_check_finite(SDSSolver *solver, const SDSVectors *vectors)

@@ -1,6 +1,5 @@
 #include "batch/batch.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -161,10 +160,7 @@ SDSStatus sds_batch_require_success(const Batch *batch, int32_t member, const ch
                         "last one returned an error",
                         action);
     const Pass *pass = batch->factors->work->passes[PASS_FACTORIZATION];
-    return sds_fail(SDS_ERROR_FAILED_FACTOR,
-                    "%s needs a factor, but the pivot of column %" PRId64
-                    " (counted from 1) was %s or not finite",
-                    action, info, pass->must_be_positive ? "not positive" : "zero");
+    return sds_factor_refuse(action, info, pass->must_be_positive);
 }
 
 void sds_batch_begin(Batch *batch)

@@ -2,18 +2,8 @@
 
 static SDSStatus factor_unchecked(SolveState *state, const FactorRequest *request, Members members)
 {
-    FactorJob job;
-    SDS_TRY(sds_factor_prepare(state->fused, state->matrix, members, request->scales,
-                               request->checks.capturing, &job));
-    SDS_TRY(state->fused->methods->factorize(state->fused, &job));
-    return lap(state->matrix->on, PART_KERNELS);
-}
-
-static bool needs_more(const SolveState *state, const FactorRequest *request)
-{
-    const SDSOutcome *outcome = &state->checks.outcome;
-    return can_pivot(state) && outcome->inertia_check == SDS_UNCHECKED &&
-           !(request->checks.must_be_positive && outcome->info > 0);
+    return sds_factor_unchecked(state->fused, state->matrix, members, request->scales,
+                                request->checks.capturing);
 }
 
 static void factor_alone(Batch *batch, const FactorRequest *request, int32_t member)
@@ -52,7 +42,8 @@ SDSStatus sds_batch_factorize(Batch *batch, const FactorRequest *request)
     else if (together)
         SDS_TRY(factor_unchecked(batch->states, request, selected_members(batch)));
     for (int32_t member = 0; member < on->members; member++)
-        if (batch->selected[member] && (!together || needs_more(&batch->states[member], request)))
+        if (batch->selected[member] &&
+            (!together || needs_pivoting(&batch->states[member], &request->checks)))
             factor_alone(batch, &rest, member);
     return sds_batch_end(batch);
 }

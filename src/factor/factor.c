@@ -1,5 +1,7 @@
 #include "factor/factor.h"
 
+#include <inttypes.h>
+
 SDSStatus sds_factor_add_scale(Factor *factor)
 {
     const Pool before = factor->pool;
@@ -55,6 +57,15 @@ SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, Members membe
     return lap(factor->on, PART_SCALING);
 }
 
+SDSStatus sds_factor_unchecked(Factor *factor, const Matrix *matrix, Members members, bool scales,
+                               bool capturing)
+{
+    FactorJob job;
+    SDS_TRY(sds_factor_prepare(factor, matrix, members, scales, capturing, &job));
+    SDS_TRY(factor->methods->factorize(factor, &job));
+    return lap(factor->on, PART_KERNELS);
+}
+
 SolveJob sds_solve_job(const Factor *factor, const SDSVectors *vectors)
 {
     return (SolveJob){.x = vectors->x,
@@ -75,6 +86,14 @@ SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors)
 {
     const SolveJob job = sds_solve_job(factor, vectors);
     return factor->methods->solve(factor, &job);
+}
+
+SDSStatus sds_factor_refuse(const char *action, int64_t info, bool must_be_positive)
+{
+    return sds_fail(SDS_ERROR_FAILED_FACTOR,
+                    "%s needs a factor, but the pivot of column %" PRId64
+                    " (counted from 1) was %s or not finite",
+                    action, info, must_be_positive ? "not positive" : "zero");
 }
 
 static SDSStatus report_stall(const Factor *factor, const char *kernel)

@@ -48,11 +48,18 @@ SDSStatus sds_factor_add_signs(Factor *factor);
 SDSStatus sds_factor_prepare(Factor *factor, const Matrix *matrix, Members members, bool scales,
                              bool capturing, FactorJob *job);
 
+/* Makes that job, and runs it. */
+SDSStatus sds_factor_unchecked(Factor *factor, const Matrix *matrix, Members members, bool scales,
+                               bool capturing);
+
 /* A whole solve for one member, of columns whose leading dimensions are given. */
 SolveJob sds_solve_job(const Factor *factor, const SDSVectors *vectors);
 
 /* Runs that job, on columns in the back end's memory. */
 SDSStatus sds_factor_solve(const Factor *factor, const SDSVectors *vectors);
+
+/* The failure of a call after a factorization with that `info`. */
+SDSStatus sds_factor_refuse(const char *action, int64_t info, bool must_be_positive);
 
 /* Fails if the record, which has been downloaded, shows a stall. */
 SDSStatus sds_factor_check_record(const Factor *factor, const FactorRecord *record);

@@ -58,14 +58,24 @@ typedef struct {
     Members members;
 } SolveJob;
 
+/* Beside the parts: the job is a condensation in place, or the expansion that follows it at once.
+ * Only the Schur rows are used in between, so the factor may keep the others. */
+enum { IN_HALVES = 1 << 16 };
+
 /* Like the parts of a solve, these two give results of A, so the factor must be unperturbed. On a
  * device the host may not know, and the kernels give NaN otherwise. */
 
 typedef struct {
-    void *s; /* both triangles */
+    void *s; /* both triangles. With an ld of 0, one fused member gives the lower by rows. */
     int64_t ld;
     Members members;
 } SchurJob;
+
+/* For any entry, or for one of the lower triangle if that is all. */
+SDS_ANYWHERE int64_t schur_place(int64_t ld, int64_t i, int64_t j)
+{
+    return ld > 0 ? j * ld + i : i * (i + 1) / 2 + j;
+}
 
 typedef struct {
     void *diagonal, *entries; /* in the caller's numbering and layout; either may be NULL */

@@ -41,20 +41,30 @@ SDS_ANYWHERE double diagonal_of(const MatrixView *a, size_t value_bytes, int32_t
            row_shift(a, row);
 }
 
-/* The sign that a row's pivot is likely to have: the caller's hint, or that of its diagonal. A zero
- * diagonal opposes its neighbours'. Failing that, a row after all its neighbours is dual. */
+/* The sign that a row's pivot is likely to have: that of its diagonal, or the caller's hint. */
+SDS_ANYWHERE int own_sign(const MatrixView *a, const int8_t *diagonal_sign, int32_t row)
+{
+    return diagonal_sign[row] != 0 ? diagonal_sign[row] : a->sign ? a->sign[row] : 0;
+}
+
+/* With neither, it opposes the sum of its neighbours' diagonal signs. Failing that, a row after all
+ * its neighbours is dual. */
+SDS_ANYWHERE int sign_among(int32_t balance, bool is_last)
+{
+    return balance > 0 || (balance == 0 && is_last) ? -1 : 1;
+}
+
 SDS_ANYWHERE int likely_sign(const MatrixView *a, const int8_t *diagonal_sign, int32_t row)
 {
-    if (diagonal_sign[row] != 0)
-        return diagonal_sign[row];
-    if (a->sign && a->sign[row] != 0)
-        return a->sign[row];
+    const int own = own_sign(a, diagonal_sign, row);
+    if (own != 0)
+        return own;
     int32_t balance = 0, last = row;
     for (int64_t k = a->rows.start[row]; k < a->rows.start[row + 1]; k++) {
         last = a->rows.column[k];
         balance += diagonal_sign[last];
     }
-    return balance > 0 || (balance == 0 && last <= row) ? -1 : 1;
+    return sign_among(balance, last <= row);
 }
 
 /* Whether a row gets the static shift. */

@@ -1,4 +1,4 @@
-common_sources += files('budget.c', 'memory.c', 'status.c')
+common_sources += files('budget.c', 'memory.c', 'message.c', 'status.c')
 api_sources += files('nvtx.c')
 cuda_kernel_sources += files('cuda/probe.cu')
 cuda_host_sources += files('cuda/device.c', 'cuda/replay.c')

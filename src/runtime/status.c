@@ -1,20 +1,6 @@
 #include "runtime/status.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 static _Thread_local char message[MESSAGE_BYTES];
-
-void sds_set_message(const char *format, ...)
-{
-    char text[MESSAGE_BYTES] = "";
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    memcpy(message, text, sizeof message);
-}
 
 const char *sds_error_message(void)
 {

@@ -14,6 +14,14 @@ typedef struct {
     int64_t fixed_steps; /* as check_steps */
 } CheckRequest;
 
+/* After the attempts. */
+static inline bool needs_pivoting(const SolveState *state, const CheckRequest *request)
+{
+    const SDSOutcome *outcome = &state->checks.outcome;
+    return can_pivot(state) && outcome->inertia_check == SDS_UNCHECKED &&
+           !(request->must_be_positive && outcome->info > 0);
+}
+
 void sds_attempts_forget(SolveState *state);
 
 /* By the history. The next call below then only scales. */

@@ -113,8 +113,7 @@ static SDSStatus factor_by_either(SolveState *state, const CheckRequest *request
     SDS_TRY(sds_attempt_fused(state, request));
     const int64_t streak = checks->history.streak;
     checks->history.streak = 0;
-    if (!can_pivot(state) || checks->outcome.inertia_check != SDS_UNCHECKED ||
-        (request->must_be_positive && checks->outcome.info != 0))
+    if (!needs_pivoting(state, request) || state->leaves_pivoting)
         return SDS_OK;
     SDS_TRY(pivot(state, checks->history.needs_exact || state->pivoted.tree->schur_rows > 0));
     if (checks->outcome.inertia_check == SDS_CONFIRMED)
@@ -244,11 +243,11 @@ static bool same_inertia(SDSOutcome a, SDSOutcome b)
     return a.positive == b.positive && a.negative == b.negative;
 }
 
-static SDSStatus report_other_inertia(const SolveState *state)
+SDSStatus sds_policy_report_other_inertia(const SDSOutcome *outcome)
 {
     return sds_fail(SDS_ERROR_INACCURATE, "pivoting found %s; read it again",
-                    state->checks.outcome.info != 0 ? "NaN or infinity, so info has changed"
-                                                    : "another inertia");
+                    outcome->info != 0 ? "NaN or infinity, so info has changed"
+                                       : "another inertia");
 }
 
 bool sds_policy_must_stabilize(const SolveState *state)
@@ -264,7 +263,7 @@ SDSStatus sds_policy_stabilize(SolveState *state)
         return SDS_OK;
     SDS_TRY(pivot_later(state, state->checks.history.needs_exact));
     if (!same_inertia(reported, state->checks.outcome))
-        return report_other_inertia(state);
+        return sds_policy_report_other_inertia(&state->checks.outcome);
     return SDS_OK;
 }
 
@@ -315,7 +314,7 @@ SDSStatus sds_policy_make_exact(SolveState *state)
     state->exact = state->factor;
     state->checks.history.needs_exact = true;
     if (!same_inertia(reported, state->checks.outcome) && reported.inertia_check == SDS_CONFIRMED)
-        return report_other_inertia(state);
+        return sds_policy_report_other_inertia(&state->checks.outcome);
     return SDS_OK;
 }
 

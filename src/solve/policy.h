@@ -15,6 +15,9 @@ SDSStatus sds_policy_factorize(SolveState *state, const CheckRequest *request);
 SDSStatus sds_policy_stabilize(SolveState *state);
 bool sds_policy_must_stabilize(const SolveState *state);
 
+/* The failure of a call that has had to pivot, and has found this instead of what was reported. */
+SDSStatus sds_policy_report_other_inertia(const SDSOutcome *outcome);
+
 /* For results that cannot be refined. Pivots unless the factor in use is a stable one of A itself,
  * and sets state->exact. It does nothing after a failed factorization. */
 SDSStatus sds_policy_make_exact(SolveState *state);

@@ -33,7 +33,7 @@ static SDSStatus finish_column(Call *call, const Refinement *refinement, const G
         SDS_TRY(lap(on, PART_REFINEMENT));
     }
     verdict->is_amended |= search->is_steered;
-    if (can_pivot(state) && !search->has_passed) {
+    if (can_pivot(state) && !state->leaves_pivoting && !search->has_passed) {
         verdict->is_amended = true;
         if (!refinement->is_pivoted) /* Perhaps it has only stalled. */
             SDS_TRY(sds_factor_outcome(state->fused, &(SDSOutcome){0}));
@@ -128,8 +128,7 @@ static SDSStatus judge(const SolveState *state, Verdict verdict, Accuracy accura
             SDS_ERROR_INACCURATE,
             "x cannot be confirmed without pivoting; set check_steps to 0 and factorize again");
     if (verdict.inertia_changed)
-        return sds_fail(SDS_ERROR_INACCURATE, "x is accurate, but it needed pivoting, which found "
-                                              "another inertia; read the inertia again");
+        return refuse_changed_inertia();
     return SDS_OK;
 }
 

@@ -23,6 +23,18 @@ static inline bool measures(const Call *call)
     return is_checked(call->state) || refines(call->accuracy);
 }
 
+static inline SDSStatus refuse_changed_inertia(void)
+{
+    return sds_fail(SDS_ERROR_INACCURATE, "x is accurate, but it needed pivoting, which found "
+                                          "another inertia; read the inertia again");
+}
+
+static inline SDSStatus refuse_backward_error(void)
+{
+    return sds_fail(SDS_ERROR_STATE, "there is no backward_error: only a checked solve, or one "
+                                     "with ir_n_steps or ir_tol set, measures it");
+}
+
 /* These two take vectors that have been checked. */
 SDSStatus sds_solve_columns(Call *call, const SDSVectors *vectors);
 

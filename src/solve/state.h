@@ -44,6 +44,7 @@ typedef struct {
     const Factor *exact;   /* the one that has been found to be of A itself, or NULL */
     Factor *fused;
     PivotedFactor pivoted;
+    bool leaves_pivoting; /* to its user, who sees that a check has not passed */
 
     Pool pool;
     void *staged; /* columns of each member, if the matrix is staged */

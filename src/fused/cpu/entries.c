@@ -23,14 +23,15 @@ static void write_schur(const FusedFactor *fused, void *s, int64_t ld)
             const int64_t place = place_of_row(pass->interleaved, &front, i, start, pass->lanes);
             for (int64_t j = 0; j < lesser(PANEL, i + 1 - start); j++) {
                 const double value = value_at(&on, fused->lower, place + j * pass->lanes);
-                set_value(&on, s, (start + j) * ld + i, value);
-                set_value(&on, s, i * ld + start + j, value);
+                set_value(&on, s, schur_place(ld, i, start + j), value);
+                if (ld > 0)
+                    set_value(&on, s, i * ld + start + j, value);
             }
         }
     for (int64_t i = 0; i < front.rows; i++)
         set_value(
-            &on, s, i * ld + i,
-            value_at(&on, s, i * ld + i) +
+            &on, s, schur_place(ld, i, i),
+            value_at(&on, s, schur_place(ld, i, i)) +
                 callers_shift(&factor->record->applied, factor->sign ? factor->sign[rows[i]] : 0));
 }
 

@@ -23,7 +23,9 @@ __global__ void write_schur(SchurArguments arguments)
         if (i == j)
             value += callers_shift(&arguments.record->applied,
                                    arguments.sign ? arguments.sign[arguments.order[i]] : 0);
-        static_cast<real *>(job.s)[j * job.ld + i] = static_cast<real>(is_valid ? value : NAN);
+        if (job.ld > 0 || i >= j)
+            static_cast<real *>(job.s)[schur_place(job.ld, i, j)] =
+                static_cast<real>(is_valid ? value : NAN);
     }
 }
 

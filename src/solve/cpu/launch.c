@@ -92,6 +92,39 @@ static void solve_in_parts(const FusedFactor *fused, const SolveArguments *argum
     run_step(fused, arguments, STEP_WRITE);
 }
 
+/* Between the unknowns and x. A row's spare values repeat its last column. */
+static void pass_schur_rows(const Factor *factor, const SolveArguments *arguments, bool to_x)
+{
+    const Executor *on = factor->on;
+    const SolveJob *job = &arguments->job;
+    const int32_t values = row_values_for(job->count);
+    for (int64_t k = factor->eliminated; k < on->n; k++)
+        for (int32_t c = 0; c < (to_x ? job->count : values); c++) {
+            const int64_t row = factor->order[k], in_x = lesser(c, job->count - 1) * job->ldx + row;
+            const double scale = job->scale ? value_at(on, job->scale, row) : 1;
+            if (to_x)
+                set_value(on, job->x, in_x,
+                          value_at(on, arguments->unknowns, k * values + c) / scale);
+            else
+                set_value(on, arguments->unknowns, k * values + c,
+                          value_at(on, job->x, in_x) / scale);
+        }
+}
+
+/* The stages of a whole solve, with the unknowns left in the workspace between the halves. */
+static void solve_half(const FusedFactor *fused, const SolveArguments *arguments)
+{
+    if (takes_part(&arguments->job, SDS_PHASE_FORWARD)) {
+        run_stage(fused, arguments, STAGE_READ_B);
+        run_stage(fused, arguments, STAGE_FORWARD);
+        pass_schur_rows(&fused->factor, arguments, true);
+    } else {
+        pass_schur_rows(&fused->factor, arguments, false);
+        run_stage(fused, arguments, STAGE_BACKWARD);
+        run_stage(fused, arguments, STAGE_WRITE_X);
+    }
+}
+
 static void solve_member(const FusedFactor *fused, const SolveJob *job)
 {
     const State *state = fused->work->states[PASS_SWEEPS];
@@ -104,14 +137,15 @@ static void solve_member(const FusedFactor *fused, const SolveJob *job)
     SolveArguments arguments = state->arguments;
     const int32_t columns = arguments.cpu->pass.columns;
     arguments.factor = fused->lower;
-    arguments.pivots = is_whole ? job->pivots : NULL;
+    const bool is_half = (job->parts & IN_HALVES) && job->count <= columns;
+    arguments.pivots = is_whole || is_half ? job->pivots : NULL;
     arguments.unknowns = fused->work->scratch;
     for (int64_t first = 0; first < job->count; first += columns) {
         arguments.job = some_columns(on, job, first, columns);
         for (Stage stage = STAGE_READ_B; is_whole && stage <= STAGE_WRITE_X; stage++)
             run_stage(fused, &arguments, stage);
         if (!is_whole)
-            solve_in_parts(fused, &arguments);
+            (is_half ? solve_half : solve_in_parts)(fused, &arguments);
     }
 }
 
