@@ -22,7 +22,7 @@ Status run_analyze(const Options *options)
     SparseMatrix matrix = {0};
     SDSSolver *solver = NULL;
     const Status status = analyze(options, &matrix, &solver);
-    sds_destroy(solver);
+    call_destroy(solver);
     free_matrix(&matrix);
     return status;
 }

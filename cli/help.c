@@ -5,10 +5,10 @@
 enum { FLAG_COLUMN = 28 };
 
 /* Those that each of `commands` takes. */
-static void print_flags(unsigned commands)
+static void print_flags(const Program *program, unsigned commands)
 {
     for (const Flag *flag = flags; flag->name; flag++)
-        if ((flag->commands & commands) == commands) {
+        if ((flag->commands & commands) == commands && has_flag(program, flag)) {
             int width = printf("  --%s %s", flag->name, flag->argument ? flag->argument : "");
             if (width >= FLAG_COLUMN) {
                 putchar('\n');
@@ -18,16 +18,18 @@ static void print_flags(unsigned commands)
         }
 }
 
-static void print_overview(void)
+static void print_overview(const Program *program)
 {
-    puts("SDS solves sparse symmetric systems, on NVIDIA GPUs and on CPUs.\n");
+    printf("SDS solves sparse symmetric systems, %s.\n\n", program->summary);
     unsigned commands = 0;
     for (const Verb *verb = verbs; verb->name; verb++) {
-        printf("  sds %-7s %-10s %s\n", verb->name, verb->operands, verb->help);
+        if (!program->commands[verb->command])
+            continue;
+        printf("  %s %-7s %-10s %s\n", program_name, verb->name, verb->operands, verb->help);
         commands |= verb->command;
     }
-    puts("\nOptions of every command (sds COMMAND --help has the others):");
-    print_flags(commands);
+    printf("\nOptions of every command (%s COMMAND --help has the others):\n", program_name);
+    print_flags(program, commands);
 }
 
 void print_help(const Options *options)
@@ -39,10 +41,11 @@ void print_help(const Options *options)
     }
     const Verb *verb = options->verb;
     if (verb) {
-        printf("usage: sds %s %s [OPTIONS]\n\n%s\n\n", verb->name, verb->operands, verb->help);
-        print_flags(verb->command);
+        printf("usage: %s %s %s [OPTIONS]\n\n%s\n\n", program_name, verb->name, verb->operands,
+               verb->help);
+        print_flags(options->program, verb->command);
     } else {
-        print_overview();
+        print_overview(options->program);
     }
     puts("\nA matrix is Matrix Market, Rutherford-Boeing, triplets, CSV, Octave text or\n"
          "Ipopt's .iajaa, plain or compressed; - is standard input.\n"

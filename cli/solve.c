@@ -31,7 +31,7 @@ static Status start_solver(Run *run, Report *report)
         return complain(STATUS_INPUT,
                         "%s has another pattern than %s, and --save-ordering holds one",
                         run->system.path, run->previous.path);
-    sds_destroy(run->solver);
+    call_destroy(run->solver);
     run->solver = NULL;
     TRY(create_solver(run->options, &run->system.matrix, SDS_HOST, &run->solver));
     TRY(require_checks(run->solver));
@@ -97,16 +97,17 @@ static Status factor_and_solve(const Run *run, bool first, double *x, Report *re
     Times *ms = &report->ms;
     TRY(time_on_host(run->solver, SDS_PHASE_REFACTORIZATION, NULL,
                      first ? &ms->factorization : &ms->refactorization));
-    const double start = now_ms();
-    const SDSStatus status = sds_solve(run->solver, x, b->values, b->count, 0, 0);
-    const double solve_ms = now_ms() - start;
+    const SDSVectors vectors = {sizeof vectors, x, b->values, .count = b->count};
+    Execution solve;
+    TRY(call_execute(run->solver, SDS_PHASE_SOLVE, &vectors, &solve));
+    const SDSStatus status = solve.status;
     if (status != SDS_ERROR_FAILED_FACTOR)
         TRY(check_phase(status));
     report->factored = true;
     TRY(describe_factor(run->solver, &report->answer));
     if (report->answer.info != 0)
         return STATUS_OK;
-    ms->solve = solve_ms;
+    ms->solve = solve.ms;
     TRY(describe_solve(run->solver, &report->answer));
     report->answer.failed_check = status != SDS_OK;
     report->accepted =
@@ -127,7 +128,7 @@ static Status solve_matrix(Run *run, int32_t index)
     const bool first = index == 0 || !same_pattern(&system->matrix, &run->previous.matrix);
     if (first)
         TRY(start_solver(run, &report));
-    TRY(check_library(sds_update(run->solver, system->matrix.values)));
+    TRY(call_update(run->solver, system->matrix.values));
     TRY(exchange_signs(run->solver, system, &report));
     TRY(factor_and_solve(run, first, x, &report));
     TRY(describe_analysis(run->solver, &report));
@@ -164,7 +165,7 @@ Status run_solve(const Options *options)
 {
     Run run = {.options = options};
     const Status status = solve_all(&run);
-    sds_destroy(run.solver);
+    call_destroy(run.solver);
     free_system(&run.system);
     free_system(&run.previous);
     free_shared_inputs(&run.shared);

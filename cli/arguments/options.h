@@ -21,7 +21,17 @@ typedef struct {
     const char *name, *value;
 } Setting;
 
+typedef struct Options Options;
+
+/* What sets one program apart from another with the same command line. */
 typedef struct {
+    const char *name, *summary;
+    Status (*commands[COMMAND_PROFILE + 1])(const Options *options); /* NULL where it lacks one */
+    const char *lacking_flag;                                        /* or NULL */
+} Program;
+
+struct Options {
+    const Program *program;
     const Verb *verb; /* NULL if none is given */
     bool help, help_parameters, version, json;
     const char **matrices, **rhs, **inputs; /* the last has every file that is to be read */
@@ -36,7 +46,7 @@ typedef struct {
     int32_t repeat, nrhs;     /* nrhs is 0 unless given */
     int32_t batch;            /* 0 unless given */
     int32_t budget, min_gain; /* seconds, and per cent */
-} Options;
+};
 
 static inline int32_t copies_for(const Options *options)
 {

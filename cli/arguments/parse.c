@@ -131,6 +131,11 @@ const Verb verbs[] = {
      "Search for the fastest tuning on this machine, and save it."},
     {0}};
 
+bool has_flag(const Program *program, const Flag *flag)
+{
+    return !program->lacking_flag || strcmp(flag->name, program->lacking_flag) != 0;
+}
+
 static Status take_value(Options *options, const Flag *flag, char *value)
 {
     if (flag->kind == FLAG_INPUT || flag->kind == FLAG_RHS)
@@ -162,9 +167,11 @@ static Status take_flag(Options *options, int code, const char *word, bool *give
 {
     const int index = (code == NO_VALUE || code == REFUSED ? optopt : code) - FIRST_FLAG;
     if (index < 0 || strcspn(word, "=") != strlen("--") + strlen(flags[index].name))
-        return complain(STATUS_INPUT, "unknown option %s; see sds --help", word);
+        return complain(STATUS_INPUT, "unknown option %s; see %s --help", word, program_name);
     const Flag *flag = &flags[index];
     given[index] = true;
+    if (!has_flag(options->program, flag))
+        return complain(STATUS_INPUT, "--%s runs only in one process; use sds", flag->name);
     if (code == REFUSED)
         return complain(STATUS_INPUT, "--%s takes no value", flag->name);
     if (flag->kind == FLAG_SWITCH) {
@@ -185,11 +192,14 @@ static Status take_operand(Options *options, const char *word)
     }
     for (const Verb *verb = verbs; verb->name; verb++)
         if (strcmp(word, verb->name) == 0) {
+            if (!options->program->commands[verb->command])
+                return complain(STATUS_INPUT, "%s runs only in one process; use sds %s", word,
+                                word);
             options->verb = verb;
             return STATUS_OK;
         }
     if (strcmp(word, "parameters") != 0)
-        return complain(STATUS_INPUT, "unknown command \"%s\"; see sds --help", word);
+        return complain(STATUS_INPUT, "unknown command \"%s\"; see %s --help", word, program_name);
     options->help_parameters = true;
     return STATUS_OK;
 }
@@ -206,11 +216,12 @@ static Status check_usage(const Options *options, const bool *given)
 {
     const Verb *verb = options->verb;
     if (!verb)
-        return complain(STATUS_INPUT, "give a command, as in \"sds solve MATRIX\"; see sds --help");
+        return complain(STATUS_INPUT, "give a command, as in \"%s solve MATRIX\"; see %s --help",
+                        program_name, program_name);
     for (int k = 0; flags[k].name; k++)
         if (given[k] && !takes(verb, flags[k].name))
-            return complain(STATUS_INPUT, "%s does not take --%s; see sds %s --help", verb->name,
-                            flags[k].name, verb->name);
+            return complain(STATUS_INPUT, "%s does not take --%s; see %s %s --help", verb->name,
+                            flags[k].name, program_name, verb->name);
     if (options->matrix_count == 0)
         return complain(STATUS_INPUT, "%s needs a matrix: a file, or - for standard input",
                         verb->name);
@@ -245,9 +256,10 @@ static Status take_words(int argc, char **argv, Options *options)
     return options->help || options->version ? STATUS_OK : check_usage(options, given);
 }
 
-Status parse_options(int argc, char **argv, Options *options)
+Status parse_options(const Program *program, int argc, char **argv, Options *options)
 {
-    *options = (Options){.structure = NO_STRUCTURE,
+    *options = (Options){.program = program,
+                         .structure = NO_STRUCTURE,
                          .precision = SDS_FLOAT64,
                          .repeat = DEFAULT_REPEAT,
                          .budget = DEFAULT_BUDGET,

@@ -27,5 +27,7 @@ typedef struct {
 extern const Flag flags[];
 extern const Verb verbs[];
 
+bool has_flag(const Program *program, const Flag *flag);
+
 /* Points into argv, and changes it. Call free_options even if this fails. */
-Status parse_options(int argc, char **argv, Options *options);
+Status parse_options(const Program *program, int argc, char **argv, Options *options);

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
+const char *program_name = "sds";
+
 void print_error(const char *format, ...)
 {
     char message[2048];
@@ -12,7 +14,7 @@ void print_error(const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     fflush(stdout);
-    fputs("sds: ", stderr);
+    fprintf(stderr, "%s: ", program_name);
     print_plainly(stderr, message);
     fputc('\n', stderr);
 }

@@ -14,6 +14,9 @@ typedef enum {
     STATUS_OTHER = 3
 } Status;
 
+/* As messages and the help give it. */
+extern const char *program_name;
+
 /* Prints one line on standard error. */
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 

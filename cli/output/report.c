@@ -30,12 +30,17 @@ static void print_analysis(const Report *report)
     print_row("matrix", "order %s, %s entries in the lower triangle\n", grouped(report->n).text,
               grouped(report->nnz).text);
     const bool on_cpu = strcmp(report->backend, "cpu") == 0;
-    print_row("back end", "%s: %s%s%s\n", report->backend, report->device, on_cpu ? ", " : "",
+    print_row("back end", "%s: %s%s%s", report->backend, report->device, on_cpu ? ", " : "",
               on_cpu ? counted(report->threads, "thread").text : "");
+    if (report->ranks > 0)
+        printf(report->ranks > 1 ? ", on each of %s" : ", on %s",
+               counted(report->ranks, "rank").text);
+    putchar('\n');
     print_row("factor", "%s entries in %s, %s, ordering %s\n", grouped(report->lu_nnz).text,
               counted(report->fronts, "front").text, amount(report->flops, "flop").text,
               report->ordering);
-    print_row("memory", "%s on the host", amount((double)report->memory[0], "B").text);
+    print_row("memory", "%s%s on the host", report->ranks > 1 ? "on a rank, at most " : "",
+              amount((double)report->memory[0], "B").text);
     if (report->memory[1] > 0)
         printf(", %s on the device", amount((double)report->memory[1], "B").text);
     putchar('\n');
@@ -77,6 +82,8 @@ static void print_method(const Report *report, const Answer *answer)
 static void print_answer(const Report *report, const Answer *answer)
 {
     print_method(report, answer);
+    if (answer->gathered)
+        print_row("gathered", "a check failed, so rank 0 factored the whole matrix\n");
     if (answer->info != 0)
         return;
     print_row("inertia", "%s positive, %s negative, %s zero%s\n",

@@ -10,6 +10,10 @@ static void add_analysis(Json *json, const Report *report)
     json_text(json, "backend", report->backend);
     json_text(json, "device", report->device);
     json_integer(json, "threads", report->threads);
+    if (report->ranks > 0) {
+        json_integer(json, "ranks", report->ranks);
+        json_boolean(json, "gathered", report->answer.gathered);
+    }
     json_text(json, "ordering", report->ordering);
     json_integer(json, "lu_nnz", report->lu_nnz);
     json_number(json, "flops", report->flops);

@@ -9,6 +9,7 @@
 /* A factorization, with its solve. */
 typedef struct {
     bool checked, scaling, pivoted;
+    bool gathered; /* on rank 0, after a failed check */
     double static_shift, pivot_epsilon;
     int64_t info, npivots, delays;
     SDSInertia inertia;
@@ -48,6 +49,7 @@ typedef struct {
     const char *path;
     int64_t n, nnz;
     char backend[16], device[256], ordering[32];
+    int64_t ranks; /* 0 without MPI */
     int64_t threads, lu_nnz, fronts;
     int64_t memory[2]; /* bytes on the host and on the device */
     double flops;

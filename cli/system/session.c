@@ -40,7 +40,7 @@ Status get_text(SDSSolver *solver, const char *name, char *text, int64_t size)
 
 Status set_number(SDSSolver *solver, const char *name, double value)
 {
-    return check_library(sds_set_param(solver, name, SDS_FLOAT64, &value, 1));
+    return call_set_param(solver, name, SDS_FLOAT64, &value, 1);
 }
 
 Status get_knobs(SDSSolver *solver, SDSTuning *tuning)
@@ -58,7 +58,7 @@ Status set_knobs(SDSSolver *solver, const SDSTuning *tuning)
 {
     for (int32_t k = 0; knob_at(k); k++) {
         const int32_t value = get_knob(tuning, knob_at(k));
-        TRY(check_library(sds_set_param(solver, knob_at(k)->name, SDS_INT32, &value, 1)));
+        TRY(call_set_param(solver, knob_at(k)->name, SDS_INT32, &value, 1));
     }
     return STATUS_OK;
 }
@@ -77,12 +77,12 @@ Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemo
                                .value_type = options->precision,
                                .index_memory = SDS_HOST,
                                .value_memory = value_memory};
-    TRY(check_library(sds_create(&pattern, options->structure, options->backend,
-                                 &options->loaded_tuning, solver)));
+    TRY(call_create(&pattern, options->structure, options->backend, &options->loaded_tuning,
+                    solver));
     TRY(set_number(*solver, "ubatch_size", copies_for(options)));
     for (int32_t k = 0; k < options->setting_count; k++) {
         const Setting *setting = &options->settings[k];
-        TRY(check_library(sds_set_param(*solver, setting->name, SDS_TEXT, setting->value, 1)));
+        TRY(call_set_param(*solver, setting->name, SDS_TEXT, setting->value, 1));
     }
     return STATUS_OK;
 }
@@ -95,10 +95,10 @@ Status check_phase(SDSStatus status)
 
 Status time_on_host(SDSSolver *solver, SDSPhase phase, const SDSVectors *vectors, double *ms)
 {
-    const double start = now_ms();
-    const SDSStatus status = sds_execute(solver, phase, vectors);
-    *ms = now_ms() - start;
-    return check_phase(status);
+    Execution execution;
+    TRY(call_execute(solver, phase, vectors, &execution));
+    *ms = execution.ms;
+    return check_phase(execution.status);
 }
 
 /* `order` is scratch space. */
@@ -108,7 +108,7 @@ static Status analyze_with(const Options *options, const SparseMatrix *matrix, S
     FileError error;
     if (options->ordering) {
         TRY(check_file(read_ordering(options->ordering, matrix, order, &error), &error));
-        TRY(check_library(sds_set_param(solver, "user_perm", SDS_INT32, order, matrix->n)));
+        TRY(call_set_param(solver, "user_perm", SDS_INT32, order, matrix->n));
     }
     Times *ms = &report->ms;
     TRY(time_on_host(solver, SDS_PHASE_REORDERING, NULL, &ms->reordering));
@@ -116,7 +116,7 @@ static Status analyze_with(const Options *options, const SparseMatrix *matrix, S
     ms->analysis = ms->reordering + ms->symbolic_factorization;
     if (!options->save_ordering)
         return STATUS_OK;
-    TRY(check_library(sds_get_param(solver, "perm", SDS_INT32, order, matrix->n)));
+    TRY(call_get_perm(solver, order, matrix->n));
     return check_file(write_ordering(options->save_ordering, matrix, order, &error), &error);
 }
 
@@ -140,6 +140,8 @@ Status describe_analysis(SDSSolver *solver, Report *report)
     TRY(get_integer(solver, "nnz", &report->nnz));
     TRY(get_text(solver, "backend", report->backend, sizeof report->backend));
     TRY(get_text(solver, "device", report->device, sizeof report->device));
+    if (solver_is_distributed)
+        TRY(get_integer(solver, "ranks", &report->ranks));
     TRY(get_integer(solver, "threads", &report->threads));
     TRY(get_text(solver, "ordering_used", report->ordering, sizeof report->ordering));
     TRY(get_integer(solver, "lu_nnz", &report->lu_nnz));
@@ -161,17 +163,18 @@ Status exchange_signs(SDSSolver *solver, System *system, Report *report)
     if (!system->signs_given && system->delta_c != 0)
         return complain(STATUS_INPUT, "delta_c needs --signs, to tell which rows are dual");
     report->signs = system->signs_given ? "given" : "inferred";
-    return check_library(
-        sds_set_param(solver, "pivot_sign", SDS_INT32, system->signs, system->matrix.n));
+    return call_set_param(solver, "pivot_sign", SDS_INT32, system->signs, system->matrix.n);
 }
 
 Status describe_factor(SDSSolver *solver, Answer *answer)
 {
-    int64_t checked = 0, scaling = 0, pivoted = 0;
+    int64_t checked = 0, scaling = 0, pivoted = 0, gathered = 0;
     TRY(get_integer(solver, "checked", &checked));
     TRY(get_integer(solver, "scaling", &scaling));
     TRY(get_integer(solver, "pivoted", &pivoted));
-    *answer = (Answer){checked, checked || scaling, .pivoted = pivoted};
+    if (solver_is_distributed)
+        TRY(get_integer(solver, "gathered", &gathered));
+    *answer = (Answer){checked, checked || scaling, .pivoted = pivoted, .gathered = gathered};
     TRY(get_integer(solver, "check_steps", &answer->check_steps));
     TRY(get_number(solver, "shift_used", &answer->static_shift));
     if (!pivoted)

@@ -3,13 +3,14 @@
 
 #include "base/clock.h"
 #include "output/report.h"
+#include "system/calls.h"
 #include "system/system.h"
 
 /* The largest backward error that counts as solved. */
 double acceptable_error(SDSType precision);
 
 /* Makes a solver for the pattern, with the command line's settings. Its values come later, by
- * sds_update. Destroy *solver even if this fails. */
+ * call_update. Destroy *solver even if this fails. */
 Status create_solver(const Options *options, const SparseMatrix *matrix, SDSMemory value_memory,
                      SDSSolver **solver);
 

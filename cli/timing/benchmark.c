@@ -54,7 +54,7 @@ Status judge_benchmark(const Benchmark *bench)
 
 void close_benchmark(Benchmark *bench)
 {
-    sds_destroy(bench->solver);
+    call_destroy(bench->solver);
     close_fixture(&bench->fixture);
     free_shared_inputs(&bench->shared);
     free(bench->factor_ms);

@@ -12,6 +12,9 @@
 /* A solver must be told where its values are when it is made, so an empty one is asked first. */
 static Status choose_stage(SDSBackend backend, const Stage **stage)
 {
+    *stage = &host_stage;
+    if (solver_is_distributed)
+        return STATUS_OK;
     const int32_t start = 0;
     const SDSMatrix empty = {.size = sizeof empty,
                              .rows = &start,
@@ -23,7 +26,6 @@ static Status choose_stage(SDSBackend backend, const Stage **stage)
     TRY(check_library(sds_create(&empty, SDS_SYMMETRIC, backend, NULL, &solver)));
     const Status status = get_text(solver, "backend", chosen, sizeof chosen);
     sds_destroy(solver);
-    *stage = &host_stage;
     if (strcmp(chosen, "cuda") != 0)
         return status;
 #ifdef SDS_WITH_CUDA
@@ -124,7 +126,7 @@ Status create_fixture_solver(TimingFixture *fixture, Report *report, SDSSolver *
         infer_signs(&system->matrix, system->signs);
         TRY(exchange_signs(*solver, system, report));
     }
-    return check_library(sds_update(*solver, fixture->values));
+    return call_update(*solver, fixture->values);
 }
 
 /* 1 or 1/2, so that nothing overflows; neighbouring variants differ in every row. */
@@ -191,7 +193,9 @@ Status check_answer(const TimingFixture *fixture, SDSSolver *solver, Answer *ans
     if (answer->checked)
         return read_solve_check(fixture, solver, answer);
     TRY(set_refinement(solver, CHECK_STEPS, acceptable_error(fixture->options->precision) / 10));
-    TRY(check_phase(sds_solve(solver, fixture->x, fixture->b, 1, 0, 0)));
+    const SDSVectors first = {sizeof first, fixture->x, fixture->b, .count = 1};
+    double ms = 0;
+    TRY(time_on_host(solver, SDS_PHASE_SOLVE, &first, &ms));
     TRY(describe_solve(solver, answer));
     return set_refinement(solver, 0, 0);
 }
