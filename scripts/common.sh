@@ -12,6 +12,9 @@ build_packages=(gcc g++ libc6-dev meson ninja-build pkg-config
 test_packages=("${build_packages[@]}" libcriterion-dev libexpat1-dev libjansson-dev locales
     python3-dev python3-pytest)
 
+# What the library for MPI and its tests need. A build leaves both out without them.
+mpi_packages=(libopenmpi-dev libspooles-dev openmpi-bin)
+
 die() {
     echo "${0##*/}: $*" >&2
     exit 1
@@ -66,6 +69,11 @@ configure_instrumented() {
     if [[ $1 == clang-* ]]; then
         c=clang cpp=clang++ packages=(clang libclang-rt-dev)
         flags+=" -mllvm -pragma-unroll-threshold=0" # The kernels compile many times faster.
+    fi
+    if [[ $1 == *-thread ]]; then
+        options+=(-Dmpi=disabled) # TSan cannot see how Open MPI's own threads synchronize.
+    else
+        options+=(-Dmpi=enabled) packages+=("${mpi_packages[@]}")
     fi
     [[ $1 != clang-address ]] || flags+=" -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
     install_packages "${test_packages[@]}" "${packages[@]}"

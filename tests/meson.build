@@ -25,6 +25,7 @@ subdir('docs')
 subdir('interfaces')
 subdir('soak')
 subdir('tools')
+subdir('mpi')
 
 cli_arguments = ['-DSDS_PROGRAM="@0@"'.format(sds_program.full_path())]
 

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Usage: run_commands.py SDS. Runs the `sds` command lines that the manual shows.
+"""Usage: run_commands.py [LAUNCHER...] PROGRAM. Runs that program's command lines in the manual.
 
-Those are the lines that start with "$ sds", and in a block of shell also with "sds". Each page gets
-a folder, with a small file for each input that it names.
+Those are the lines that start with "$ " and its name, and in a block of shell also with its name.
+The launcher replaces any `mpirun` and its options before the name. Each page gets a folder, with a
+small file for each input that it names.
 """
 
 import re
@@ -23,9 +24,10 @@ INPUT_AFTER = {"--rhs": ONES, "--signs": ONES}
 INSTEAD_AFTER = {"--backend": "cpu", "--budget": "1"}
 
 
-def commands(block: Block) -> list[str]:
+def commands(block: Block, name: str) -> list[str]:
     prompt = r"(?:\$ )?" if block.language == "sh" else r"\$ "
-    return re.findall(rf"^{prompt}sds (.*)", block.text.replace("\\\n", ""), re.MULTILINE)
+    pattern = rf"^{prompt}(?:mpirun .* )?{name} (.*)"
+    return re.findall(pattern, block.text.replace("\\\n", ""), re.MULTILINE)
 
 
 def prepare(command: str, folder: Path) -> list[str]:
@@ -40,15 +42,15 @@ def prepare(command: str, folder: Path) -> list[str]:
 
 
 def main() -> int:
-    program = Path(sys.argv[1]).resolve()
+    launcher, program = sys.argv[1:-1], Path(sys.argv[-1]).resolve()
     statuses = []
     with tempfile.TemporaryDirectory() as scratch:
         for block in blocks():
             folder = Path(scratch, block.page.stem)
             folder.mkdir(exist_ok=True)
-            for command in commands(block):
-                print(f"{block.page.name}:{block.line}: sds {command}", flush=True)
-                arguments = [str(program), *prepare(command, folder)]
+            for command in commands(block, program.name):
+                print(f"{block.page.name}:{block.line}: {program.name} {command}", flush=True)
+                arguments = [*launcher, str(program), *prepare(command, folder)]
                 statuses.append(subprocess.run(arguments, cwd=folder, check=False).returncode)
     print(f"{statuses.count(0)} of {len(statuses)} commands succeeded")
     return 0 if statuses and not any(statuses) else 1
