@@ -1,6 +1,7 @@
 /* Files are written whole or not at all, and never over an input. */
 #include <glob.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -49,6 +50,9 @@ static int interrupt_write(int signal_number, void (*action)(int))
             _exit(1);
         fputs("new", output.file);
         raise(signal_number);
+        /* After a fork, ThreadSanitizer holds a signal back until the next atomic operation. */
+        static atomic_flag delivered = ATOMIC_FLAG_INIT;
+        atomic_flag_test_and_set(&delivered);
         _exit(!close_output(&output));
     }
     int status = 0;
