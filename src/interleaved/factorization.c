@@ -216,7 +216,8 @@ static void start_lanes(GroupFactorizer *self, const Group *group, const FactorJ
         self->is_full &= group->factors[lane] != NULL;
         self->shifts |= shifts_diagonal(own.perturbation);
     }
-    interleave(values, job->value_count, NULL, self->values);
+    if (job->values) /* a matrix with no entries may have none */
+        interleave(values, job->value_count, NULL, self->values);
 }
 
 static void report_lanes(const GroupFactorizer *self)

@@ -105,14 +105,14 @@ void store_reals(void *to, int first, const double *values, int count)
 
 void fetch_reals(double *values, const void *from, int first, int count)
 {
-    for (int k = 0; k < count; k++) {
-        float narrow = 0;
-        if (client.form.is_float)
+    for (int k = 0; k < count; k++)
+        if (client.form.is_float) {
+            float narrow = 0;
             device_copy(&narrow, (const float *)from + first + k, sizeof narrow);
-        else
+            values[k] = narrow;
+        } else {
             device_copy(&values[k], (const double *)from + first + k, sizeof(double));
-        values[k] = client.form.is_float ? narrow : values[k];
-    }
+        }
 }
 
 void load_matrix(int member, const double *dense)
