@@ -115,8 +115,7 @@ INLINE void finish_diagonal_block(const int width, const Inverter *self, const R
 INLINE void invert_panel(const int width, const Inverter *self, const RowsInHand *rows,
                          int64_t start)
 {
-    PanelOfL panel;
-    panel.start = start;
+    PanelOfL panel = {.start = start};
     find_panel(width, self, rows->front, &panel);
     const Range below = {greater(rows->range.begin, start + width), rows->range.end};
     const Range slivers = slivers_of(below);
