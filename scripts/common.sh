@@ -63,7 +63,10 @@ configure_instrumented() {
     case $1 in
     gcc-address | clang-address) options+=("-Db_sanitize=address,undefined") ;;
     gcc-thread | clang-thread) options+=(-Db_sanitize=thread) ;;
-    coverage) options+=(-Db_coverage=true) flags=-fprofile-update=atomic packages=(python3-venv) ;;
+    coverage)
+        options+=(-Db_coverage=true) packages=(python3-venv)
+        flags="-fprofile-update=atomic -DCOUNTS_COVERAGE"
+        ;;
     *) die "there is no build '$1', only gcc- or clang-address, gcc- or clang-thread, and coverage" ;;
     esac
     if [[ $1 == clang-* ]]; then

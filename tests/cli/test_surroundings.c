@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -32,8 +33,12 @@ Test(surroundings, a_shared_metis_gets_a_warning)
     struct rlimit usual;
     cr_assert_eq(getrlimit(RLIMIT_FSIZE, &usual), 0);
     cr_assert_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){8192, usual.rlim_max}), 0);
+#ifdef COUNTS_COVERAGE /* Neither the counts fit, nor gcov's complaints at the program's exit. */
+    cr_assert(setenv("GCOV_PREFIX", "/dev/null", 1) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+#endif
     expect("analyze a --set reordering_alg=metis", 0, "METIS could not be isolated");
     cr_assert_eq(setrlimit(RLIMIT_FSIZE, &usual), 0);
+    cr_assert_eq(unsetenv("GCOV_PREFIX"), 0);
 }
 
 /* Feeds comments into the pipe "a" until the terminal shows something, and then the entries. */
