@@ -112,19 +112,13 @@ INLINE void multiply_slivers(const int height, const Operands *operands, Output 
         const Vector *l = operands->panels[q] + s * PANEL;
         __builtin_prefetch(operands->panels[q] + next_strip, 0, 2);
         const Vector *ahead = operands->panels[q + 1] + s * PANEL;
-        _Pragma("GCC unroll 1") for (int half = 0; half < 2; half++)
+        /* Unrolled any further, GCC spills the sums. */
+        _Pragma("GCC unroll 2") for (int k = 0; k < PANEL; k++, strip += STRIP)
         {
-            KEEP_IN_REGISTER(l);
-            KEEP_IN_REGISTER(ahead);
             UNROLLED
-            for (int k = 0; k < PANEL / 2; k++, strip += STRIP) {
-                UNROLLED
-                for (int i = k * height; i < (k + 1) * height; i++)
-                    if (i % LINE == 0)
-                        __builtin_prefetch(ahead + i);
-                multiply_pivot(height, l++, PANEL, strip, sum);
-            }
-            ahead += (int64_t)PANEL / 2 * height;
+            for (int i = 0; i < height; i += LINE)
+                __builtin_prefetch(ahead + (int64_t)k * height + i);
+            multiply_pivot(height, l + k, PANEL, strip, sum);
         }
     }
     const int64_t width = operands->last_width;
