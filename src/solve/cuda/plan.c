@@ -1,8 +1,8 @@
 /* The costs only rank the work; they are rounded from simulated H200 profiles. */
 #include "solve/cuda/plan.h"
 
-/* A small system pays for each launch, and has memory to spare. */
-enum { NEGLIGIBLE_VALUES = 1 << 19 };
+/* A system that does not fill the GPU pays for each launch in full, and has memory to spare. */
+enum { NEGLIGIBLE_VALUES = 1 << 22 };
 
 static bool fits_warp(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
