@@ -108,6 +108,15 @@ INLINE void eliminate_panel(const int width, Factorizer *self, const Front *fron
     clear_upper_lanes(width, panel, start);
 }
 
+/* Most fronts have only a first panel, whose addresses are constants. Inlined beside it, these
+ * would have theirs worked out for every front. */
+static __attribute__((noinline)) void eliminate_later_panels(Factorizer *self, const Front *front,
+                                                             Vector *update)
+{
+    for (int64_t start = PANEL; start < front->pivots; start += PANEL)
+        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start, update)
+}
+
 void sds_cpu_factor_small_front(Factorizer *self, int32_t f)
 {
     const Front *front = &self->fronts[f];
@@ -115,6 +124,7 @@ void sds_cpu_factor_small_front(Factorizer *self, int32_t f)
     for (int32_t c = 0; c < front->child_count; c++)
         add_child(self, front->children[c]);
     Vector *update = update_of(&self->updates, f);
-    for (int64_t start = 0; start < front->pivots; start += PANEL)
-        WITH_CONSTANT_WIDTH(front->pivots - start, eliminate_panel, self, front, start, update)
+    WITH_CONSTANT_WIDTH(front->pivots, eliminate_panel, self, front, 0, update)
+    if (front->pivots > PANEL)
+        eliminate_later_panels(self, front, update);
 }

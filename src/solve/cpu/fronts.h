@@ -78,12 +78,16 @@ INLINE void forward_panel(const int width, const Sweeper *sweeper, const Rows *r
         forward_one(width, rows, panel, start, result);
 }
 
+/* `pivots` is not empty, here and going backward. */
 INLINE void forward_panels(const Sweeper *sweeper, const Rows *rows, int32_t f, Range pivots)
 {
-    for (int64_t start = pivots.begin; start < pivots.end; start += PANEL)
-        WITH_CONSTANT_WIDTH(pivots.end - start, forward_panel, sweeper, rows, f, start)
+    int64_t start = pivots.begin;
+    for (; start + PANEL < pivots.end; start += PANEL)
+        forward_panel(PANEL, sweeper, rows, f, start);
+    WITH_CONSTANT_WIDTH(pivots.end - start, forward_panel, sweeper, rows, f, start)
 }
 
+/* Most fronts have one panel, and so a case of their own, in which its addresses are constants. */
 INLINE void forward_front(const Sweeper *sweeper, int32_t f)
 {
     const Front *fronts = sweeper->fronts, *front = &fronts[f];
@@ -91,7 +95,10 @@ INLINE void forward_front(const Sweeper *sweeper, int32_t f)
     for (int32_t c = 0; c < front->child_count; c++)
         add_child(sweeper, &rows, front->children[c],
                   (Range){0, fronts[front->children[c]].segment_count});
-    forward_panels(sweeper, &rows, f, (Range){0, front->pivots});
+    if (front->pivots > PANEL)
+        forward_panels(sweeper, &rows, f, (Range){0, front->pivots});
+    else
+        WITH_CONSTANT_WIDTH(front->pivots, forward_panel, sweeper, &rows, f, 0)
 }
 
 static inline Range pivots_in(const Front *front, Range rows)
@@ -142,14 +149,18 @@ INLINE void take_unknown(const Sweeper *sweeper, const Rows *rows, int64_t row, 
         *row_in_block(rows, row) = sweeper->unknowns[unknown];
 }
 
-/* Takes the unknowns of the border rows in `range`. */
+/* Takes the unknowns of the border rows in `range`. The borders are met from the last to the first,
+ * but each is read upward, which the processor cannot foresee. */
 INLINE void read_border(const Sweeper *sweeper, const Rows *rows, int32_t f, Range range)
 {
+    enum { ROWS_AHEAD = 256 };
     const FrontTree *tree = sweeper->cpu->pass.tree;
     const int32_t *border = tree->border + tree->border_start[f];
     const int64_t pivots = rows->front->pivots;
-    for (int64_t row = greater(range.begin, pivots); row < range.end; row++)
+    for (int64_t row = greater(range.begin, pivots); row < range.end; row++) {
+        __builtin_prefetch(border + (row - pivots - ROWS_AHEAD));
         take_unknown(sweeper, rows, row, GATHERED(border[row - pivots]));
+    }
 }
 
 INLINE void backward_panel(const int width, const Sweeper *sweeper, const Rows *rows, int64_t start)
@@ -163,8 +174,10 @@ INLINE void backward_panel(const int width, const Sweeper *sweeper, const Rows *
 
 INLINE void backward_panels(const Sweeper *sweeper, const Rows *rows, Range pivots)
 {
-    for (int64_t start = panel_start(pivots.end - 1); start >= pivots.begin; start -= PANEL)
-        WITH_CONSTANT_WIDTH(pivots.end - start, backward_panel, sweeper, rows, start)
+    int64_t start = panel_start(pivots.end - 1);
+    WITH_CONSTANT_WIDTH(pivots.end - start, backward_panel, sweeper, rows, start)
+    while ((start -= PANEL) >= pivots.begin)
+        backward_panel(PANEL, sweeper, rows, start);
 }
 
 INLINE void backward_front(const Sweeper *sweeper, int32_t f)
@@ -173,7 +186,10 @@ INLINE void backward_front(const Sweeper *sweeper, int32_t f)
     const Range range = {0, front->rows};
     const Rows rows = take_rows(sweeper, front, range);
     read_border(sweeper, &rows, f, range);
-    backward_panels(sweeper, &rows, pivots_in(front, range));
+    if (front->pivots > PANEL)
+        backward_panels(sweeper, &rows, (Range){0, front->pivots});
+    else
+        WITH_CONSTANT_WIDTH(front->pivots, backward_panel, sweeper, &rows, 0)
 }
 
 /* Solves for a block's pivots, taking the blocks of rows below them from the last up. */
