@@ -25,7 +25,7 @@ static const struct {
      {24, 96, 24, 96}},
     {{FIELD(amalgamation_percent), 0, 100, 1, BOTH,
       "a front may merge with its parent if at most this percentage of the result is zeros"},
-     {5, 10, 10, 10}},
+     {10, 10, 10, 10}},
     {{FIELD(amalgamation_siblings), 2, INT32_MAX, 1, BOTH,
       "at least this many siblings may merge with each other, or be summed in batches"},
      {8, 8, 8, 8}},
