@@ -20,8 +20,10 @@ endforeach
 # The CPU's kernels are compiled for each instruction set and value type; launch.c chooses.
 cpu_instruction_sets = {'portable': ['-DVECTOR_BYTES=16']}
 if host_machine.cpu_family() == 'x86_64'
-  cpu_instruction_sets += {'avx2': ['-DVECTOR_BYTES=32', '-mavx2', '-mfma'],
-                           'avx512': ['-DVECTOR_BYTES=64', '-mavx512f', '-mfma']}
+  # Haswell alone lacks the prefetch for writing, and skips it.
+  x86_arguments = ['-mfma', '-mprfchw']
+  cpu_instruction_sets += {'avx2': ['-DVECTOR_BYTES=32', '-mavx2', x86_arguments],
+                           'avx512': ['-DVECTOR_BYTES=64', '-mavx512f', x86_arguments]}
 endif
 
 # Their loops are unrolled by pragmas, so -O3 would only double the time that they take to compile.

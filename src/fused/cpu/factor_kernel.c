@@ -47,7 +47,7 @@ static Factorizer start_factorizer(const FactorArguments *arguments, Worker *wor
         .fronts = arguments->cpu->tables.fronts,
         .factor = arguments->factor,
         .assembled = (Vector *)(stack + pass->plan.stack_size),
-        .lookahead = 2 * (int64_t)pass->on->tuning->cpu_prefetch_bytes,
+        .lookahead = pass->on->tuning->cpu_prefetch_bytes / 4,
         .pivots = arguments->job->pivots,
         .pivot_epsilon = pivot_epsilon,
         .ordinary = pivots_above((real)fmax(pivot_epsilon, least_normal), pass->must_be_positive),

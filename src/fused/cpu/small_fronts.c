@@ -90,14 +90,14 @@ INLINE void eliminate_panel(const int width, Factorizer *self, const Front *fron
         block.rows[j] = assembled_entry(self->assembled, panel_start(start) + j, start);
     Triangle triangle;
     Multipliers multipliers;
-    prefetch_ahead((Vector *)diagonal_entry(panel, width, start, 0, 0),
-                   (int)packed_vectors(width, LANES), lookahead);
+    prefetch_to_write((Vector *)diagonal_entry(panel, width, start, 0, 0),
+                      (int)packed_vectors(width, LANES), lookahead);
     factor_triangle(width, self, front, &block, panel, start, &triangle);
     int64_t s = sliver_of(end, LANES);
     for (Vector *columns = sliver_in(self->assembled, s) + start; s * LANES < rows;
          columns += ++s * LANES) {
         Sliver sliver;
-        prefetch_ahead(panel + s * width, width, lookahead);
+        prefetch_to_write(panel + s * width, width, lookahead);
         eliminate_sliver(width, &triangle, columns, panel + s * width, &sliver,
                          &multipliers.columns[0][s]);
         const int64_t count = lesser((s + 1) * LANES, rows) - end;

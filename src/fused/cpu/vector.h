@@ -20,6 +20,15 @@ INLINE void prefetch_ahead(const Vector *vectors, const int count, const int64_t
         __builtin_prefetch((const char *)(vectors + i) + distance, 0, 2);
 }
 
+/* The same for the first-level cache. It also takes the lines away from any core that has read
+ * them, which would otherwise hold up each store. */
+INLINE void prefetch_to_write(const Vector *vectors, const int count, const int64_t distance)
+{
+    UNROLLED
+    for (int i = 0; i < count; i += 64 / VECTOR_BYTES)
+        __builtin_prefetch((const char *)(vectors + i) + distance, 1);
+}
+
 /* For a few vectors, at least one. It goes on as far as room_to_clear says. */
 INLINE void clear_vectors(Vector *vectors, int64_t count)
 {
