@@ -34,7 +34,7 @@ static const struct {
      {384, 32, 32, 32}},
     {{FIELD(subtree_parallelism), 1, 4096, 1, BOTH,
       "subtrees to aim for per thread or warp, in the factorization"},
-     {8, 4, 4, 4}},
+     {4, 4, 4, 4}},
     {{FIELD(solve_whole_front_entries), 0, 1 << 30, 1, BOTH,
       "a front with more entries in L is solved in blocks of rows"},
      {1 << 17, 768, 768, 768}},
