@@ -170,7 +170,7 @@ static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scal
         const bool changed = sds_run_ranges(on, on->n, a->rows.entry_count, sweep_range, &job) > 0;
         job.sweep++;
         if (changed || job.sweep == 1)
-            sds_run_ranges(on, on->n, on->n, write_scale, &job);
+            sds_run_ranges(on, on->n, a->rows.entry_count, write_scale, &job);
         if (!changed)
             break;
     }

@@ -1,6 +1,4 @@
 /* Fills the packed factor, and sweeps with it. */
-#include <stdatomic.h>
-
 #include "matrix/cpu/ranges.h"
 #include "runtime/cpu/variant.h"
 #include "solve/cpu/packed.h"
@@ -11,23 +9,18 @@ typedef struct Sweep {
     real *x;
     void (*work)(const struct Sweep *sweep, const ColumnGroup *group);
     int32_t group_count;
-    atomic_int ticket;
 } Sweep;
 
-static void take_groups(void *context, int32_t worker)
+static void run_group(void *context, int32_t group)
 {
-    (void)worker;
-    Sweep *sweep = context;
-    for (int32_t g = 0; (g = atomic_fetch_add_explicit(&sweep->ticket, 1, memory_order_relaxed)) <
-                        sweep->group_count;)
-        sweep->work(sweep, &sweep->fused->packed->groups[g]);
+    const Sweep *sweep = context;
+    sweep->work(sweep, &sweep->fused->packed->groups[group]);
 }
 
 static void run_groups(Sweep sweep)
 {
     const Executor *on = sweep.fused->factor.on;
-    const int32_t entries = sweep.fused->packed->start[on->n];
-    sds_team_run(on->team, sds_range_workers(on, entries), take_groups, &sweep);
+    sds_run_items(on, sweep.group_count, sweep.fused->packed->start[on->n], run_group, &sweep);
 }
 
 static void pack_group(const Sweep *sweep, const ColumnGroup *group)

@@ -17,12 +17,18 @@ static double hand_in(const ScanScratch *scratch, RowRange range, const Tally *t
     return 0;
 }
 
+/* Even a scan that does not read A has as many workers, each of which has its rows in cache. */
+static void run_scan(const Executor *on, const MatrixView *a, RangeJob *scan, const void *arguments)
+{
+    sds_run_ranges(on, on->n, a->rows.entry_count, scan, arguments);
+}
+
 /* For a scan whose ranges each hand in a tally. */
-static Sums reduce(const Executor *on, const ScanScratch *scratch, int64_t entries, RangeJob *scan,
-                   const void *arguments)
+static Sums reduce(const Executor *on, const MatrixView *a, const ScanScratch *scratch,
+                   RangeJob *scan, const void *arguments)
 {
     Sums total = {0};
-    sds_run_ranges(on, on->n, entries, scan, arguments);
+    run_scan(on, a, scan, arguments);
     for (int32_t range = 0; range < sds_range_count(on->n); range++)
         add_sums(&total, &scratch->partials[range]);
     return total;
@@ -113,11 +119,11 @@ static SDSStatus run_wear(const Executor *on, const WearJob *job, const Wear *st
     while (wear->due > DUE_SWEEPS) {
         Sums sums = {0};
         if (wear->due == SCAN_MULTIPLY)
-            sds_run_ranges(on, on->n, job->a.rows.entry_count, multiply_range, job);
+            run_scan(on, &job->a, multiply_range, job);
         else if (wear->due == SCAN_DRAW)
-            sums = reduce(on, &job->scratch, job->a.rows.entry_count, draw_range, job);
+            sums = reduce(on, &job->a, &job->scratch, draw_range, job);
         else
-            sums = reduce(on, &job->scratch, on->n, wear_range, job);
+            sums = reduce(on, &job->a, &job->scratch, wear_range, job);
         advance_wear(job, wear, &sums);
     }
     return SDS_OK;
@@ -220,13 +226,13 @@ static Sums scan_for_search(const Executor *on, Searcher *self)
     const SearchJob *job = self->job;
     switch (job->search->due) {
     case SCAN_RESIDUAL:
-        return reduce(on, &job->scratch, job->a.rows.entry_count, residual_range, job);
+        return reduce(on, &job->a, &job->scratch, residual_range, job);
     case SCAN_WEIGH:
-        return reduce(on, &job->scratch, on->n, weigh_range, job);
+        return reduce(on, &job->a, &job->scratch, weigh_range, job);
     case SCAN_TRIAL_RESIDUAL:
         return (Sums){.largest = measure_trial(self)};
     case SCAN_MOVE:
-        sds_run_ranges(on, on->n, on->n, move_range, job);
+        run_scan(on, &job->a, move_range, job);
         break;
     case SCAN_BEGIN_TRIAL:
         begin_trial(self);
