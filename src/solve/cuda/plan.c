@@ -1,9 +1,6 @@
 /* The costs only rank the work; they are rounded from simulated H200 profiles. */
 #include "solve/cuda/plan.h"
 
-/* A system that does not fill the GPU pays for each launch in full, and has memory to spare. */
-enum { NEGLIGIBLE_VALUES = 1 << 22 };
-
 static bool fits_warp(const PlanRules *rules, int32_t pivots, int32_t rows)
 {
     const SDSTuning *tuning = rules->context;
@@ -38,13 +35,22 @@ SweepShare sds_cuda_sweep_share(const CudaSweeps *sweeps, int64_t members, bool 
     return (SweepShare){blocks, rows * (several ? TASK_COLUMNS : 1)};
 }
 
+/* A system that does not fill the GPU pays for each launch in full. So it may have as much memory
+ * as the caller's b and x, and a small one has some to spare in any case. */
+static int64_t negligible_values(int64_t n)
+{
+    enum { TO_SPARE = 1 << 19, FILLING = 1 << 22 };
+    return greater(TO_SPARE, lesser(n * 2 * SOLVE_CHUNK, FILLING));
+}
+
 /* A launch is for one member or for all. A batch is busy enough with one copy of the plan. */
 static void size_launches(CudaSweeps *self)
 {
     Pass *pass = &self->pass;
     const int32_t members = pass->on->members;
     const int32_t most = members > 1 ? TASK_COLUMNS : SOLVE_CHUNK;
-    pass->columns = TASK_COLUMNS * plan_copies(columns_at_once(pass, most, NEGLIGIBLE_VALUES));
+    pass->columns =
+        TASK_COLUMNS * plan_copies(columns_at_once(pass, most, negligible_values(pass->on->n)));
     for (int32_t several = 0; several < 2; several++)
         pass->scratch_values =
             greater(pass->scratch_values,
