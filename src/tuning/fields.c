@@ -72,7 +72,7 @@ static const struct {
     {{FIELD(cpu_stack), 0, 1 << 30, 1, CPU,
       "the size of each thread's stack of contribution blocks, in values"},
      {1 << 20, 1 << 20, 1 << 20, 1 << 20}},
-    {{FIELD(cpu_prefetch_bytes), 0, 1 << 20, 64, CPU, "bytes of L to prefetch"},
+    {{FIELD(cpu_prefetch_bytes), 0, 1 << 20, 64, CPU, "how far ahead to prefetch L, in bytes"},
      {8192, 8192, 8192, 8192}},
     {{FIELD(cpu_isa), ISA_PORTABLE, ISA_AVX512, 1, CPU,
       "the widest instruction set allowed: 0 portable, 1 AVX2, 2 AVX-512"},

@@ -138,23 +138,26 @@ BACKEND_TEST(checked, a_solve_pivots_if_the_fused_factor_misses_the_tolerance)
     fixture_destroy(&fixture);
 }
 
-/* The scans have several slices, and the zeros in x bring trials. */
+/* The scans have several slices, and on the CPU a range for each of 20 threads. The zeros in x
+ * bring trials. */
 BACKEND_TEST(checked, the_bits_do_not_depend_on_the_workers)
 {
     Random random = {12};
-    TestMatrix matrix = saddle_point(150, 380, &random);
+    const bool on_cpu = backend == SDS_BACKEND_CPU;
+    const int32_t workers[] = {1, 3, 20};
+    TestMatrix matrix = saddle_point(150, on_cpu ? 20000 : 380, &random);
     double *x = random_integers(matrix.n, &random);
     for (int32_t i = 0; i < matrix.n; i++)
         x[i] *= random_below(&random, 2);
     const double *b = product_of(&matrix, x);
     Results first = {0};
-    for (int32_t workers = 1; workers <= 3; workers += 2) {
+    for (int32_t i = 0; i < (on_cpu ? 3 : 2); i++) {
         Fixture fixture = fixture_create(&matrix, (Setup){backend, .structure = SDS_INDEFINITE});
-        set_integer(fixture.solver, backend == SDS_BACKEND_CPU ? "threads" : "max_blocks", workers);
+        set_integer(fixture.solver, on_cpu ? "threads" : "max_blocks", workers[i]);
         set_integer(fixture.solver, "cpu_parallel_min_us", 0);
         ASSERT_OK(sds_analyze(fixture.solver));
         const Results results = fixture_results(&fixture, b);
-        first = workers == 1 ? results : first;
+        first = i == 0 ? results : first;
         assert_same_bits(&fixture, results, first);
         assert_not_pivoted(fixture.solver, "confirmed");
         fixture_destroy(&fixture);

@@ -5,7 +5,8 @@
 #include "fused/cpu/vector.h"
 #include "profile/marks.h"
 
-/* Calls function(width, ...) with a panel's width as a constant, so that its loops unroll. */
+/* Calls function(width, ...) with a panel's width as a constant, so that its loops unroll. `width`
+ * is at least 1, and more than PANEL counts as PANEL. */
 #define WITH_CONSTANT_WIDTH(width, function, ...)                                                  \
     switch (width) {                                                                               \
     case 1:                                                                                        \

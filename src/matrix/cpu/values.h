@@ -169,7 +169,7 @@ static SDSStatus equilibrate(const Executor *on, const MatrixView *a, const Scal
         scale_schur_rows(scaling, on->n, 0);
         const bool changed = sds_run_ranges(on, on->n, a->rows.entry_count, sweep_range, &job) > 0;
         job.sweep++;
-        if (changed || job.sweep == 1)
+        if (changed || job.sweep == 1) /* on the same workers, which have the rows in cache */
             sds_run_ranges(on, on->n, a->rows.entry_count, write_scale, &job);
         if (!changed)
             break;

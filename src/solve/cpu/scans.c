@@ -17,7 +17,7 @@ static double hand_in(const ScanScratch *scratch, RowRange range, const Tally *t
     return 0;
 }
 
-/* Even a scan that does not read A has as many workers, each of which has its rows in cache. */
+/* A scan that does not read A gets the workers of one that does, which have its rows in cache. */
 static void run_scan(const Executor *on, const MatrixView *a, RangeJob *scan, const void *arguments)
 {
     sds_run_ranges(on, on->n, a->rows.entry_count, scan, arguments);
