@@ -54,21 +54,38 @@ struct Fragments {
     }
 };
 
-/* tile -= left * right', over the buffers' first `depth` columns, in some fragments. */
+/* tile -= left * right', over the buffers' first `depth` columns, in some fragments. All of them go
+ * together if they can, so that their latencies overlap. */
 template <typename real, int TILE>
 DEVICE void subtract_product(Accumulator<real, TILE> &tile, const PanelBuffer<real, TILE> &left,
                              const PanelBuffer<real, TILE> &right, int depth, Fragments fragments)
 {
-    const int strip = warp_strip<TILE>() * PANEL;
-    for (int k = 0; k < depth; k++)
-        for_each_value(tile, [&](real &value, int row, int column) {
-            if (fragments.has(column / FRAGMENT_COLUMNS))
-                value = fma(-left[k][row], right[k][strip + column], value);
-        });
+    const int row = warp_first_row<TILE>() + lane_index() / 4;
+    const int column = warp_strip<TILE>() * PANEL + lane_index() % 4 * 2;
+    const auto step = [&](int f, int k) {
+#pragma unroll
+        for (int i = 0; i < FRAGMENT_VALUES; i++)
+            tile.value[f][i] =
+                fma(-left[k][row + i / 2 * 8], right[k][column + FRAGMENT_COLUMNS * f + i % 2],
+                    tile.value[f][i]);
+    };
+    const int together = fragments.has(0) && fragments.has(FRAGMENTS - 1) ? depth : 0;
+#pragma unroll 4
+    for (int k = 0; k < together; k++) {
+#pragma unroll
+        for (int f = 0; f < FRAGMENTS; f++)
+            step(f, k);
+    }
+#pragma unroll
+    for (int f = 0; f < FRAGMENTS; f++) {
+        const int end = fragments.has(f) ? depth : 0;
+#pragma unroll 4
+        for (int k = together; k < end; k++)
+            step(f, k);
+    }
 }
 
 #if SDS_HAS_FP64_MMA
-/* All the fragments go together if they can, so that their latencies overlap. */
 template <int TILE>
 DEVICE void subtract_product(Accumulator<double, TILE> &tile, const PanelBuffer<double, TILE> &left,
                              const PanelBuffer<double, TILE> &right, int depth, Fragments fragments)
