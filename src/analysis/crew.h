@@ -42,10 +42,12 @@ static inline bool may_continue(LoopPart part, int32_t item, int64_t entries)
     return (item % SELDOM != 0 && entries < SELDOM) || sds_poll_loop(part.loop, part.worker);
 }
 
-/* A size that leaves each worker several parts, for balance. */
+enum { PARTS_PER_WORKER = 64 };
+
+/* A size that leaves each worker many parts, since their costs and the cores' speeds differ. */
 static inline int32_t part_size(const Crew *crew, int32_t count)
 {
-    enum { PARTS_PER_WORKER = 8, LEAST_SIZE = 256 };
+    enum { LEAST_SIZE = 256 };
     return (int32_t)greater(count / (crew->workers > 1 ? PARTS_PER_WORKER * crew->workers : 1),
                             LEAST_SIZE);
 }

@@ -5,8 +5,9 @@ common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tr
                         'ordering/metis_calls.c', 'ordering/minimum_degree.c',
                         'ordering/namespace.c', 'ordering/ordering.c', 'ordering/prediction.c',
                         'ordering/quotient_graph.c', 'ordering/reduction.c', 'ordering/rotation.c',
-                        'ordering/round.c', 'ordering/schur.c', 'ordering/search.c',
-                        'ordering/separator.c')
+                        'ordering/schur.c', 'ordering/search.c', 'ordering/separator.c',
+                        'ordering/round/fates.c', 'ordering/round/next_graph.c',
+                        'ordering/round/round.c')
 
 # A library for METIS's namespace takes none of the build's flags: no sanitizer or profiler has its
 # runtime there. The stand-ins bring libm along, since some builds of METIS do not link it.

@@ -21,18 +21,28 @@ static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, R
 {
     const Graph *graph = &reduction->graph;
     RoundSpace *space = NULL;
-    SDS_TRY(sds_round_space_open(crew, graph->n, scratch, &space));
+    SDS_TRY(sds_round_space_open(crew, reduction, scratch, &space));
     while (graph->n > 0) {
         const int64_t vertices = graph->n, edges = graph->start[graph->n];
-        SDS_TRY(sds_run_round(space, rules[aim].limits, reduction));
+        SDS_TRY(sds_run_round(space, rules[aim].limits));
         if (100 * (vertices - graph->n) < rules[aim].least_progress_percent * vertices ||
             100 * (graph->start[graph->n] - edges) > MOST_GROWTH_PERCENT * edges)
             break;
     }
     /* METIS does not look for twins by itself. */
     if (aim == REDUCE_DEPTH && graph->n > 0)
-        return sds_run_round(space, rules[REDUCE_TWINS].limits, reduction);
+        return sds_run_round(space, rules[REDUCE_TWINS].limits);
     return SDS_OK;
+}
+
+static void start_members(void *context, LoopPart part)
+{
+    const Reduction *reduction = context;
+    for (int32_t column = part.first; column < part.end; column++) {
+        reduction->graph.weight[column] = 1;
+        reduction->members[column] = (Members){column, column};
+        reduction->next_member[column] = NO_INDEX;
+    }
 }
 
 SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
@@ -40,13 +50,11 @@ SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
 {
     *reduction = (Reduction){.order = ordering->order, .length = ordering->length};
     SDS_TRY(sds_graph_of_pattern(crew, pattern, &reduction->pool, &reduction->graph));
+    reduction->graph.weight = POOL_ARRAY(&reduction->pool, int32_t, pattern->n);
     reduction->members = POOL_ARRAY(&reduction->pool, Members, pattern->n);
     reduction->next_member = POOL_ARRAY(&reduction->pool, int32_t, pattern->n);
     SDS_TRY(reduction->pool.status);
-    for (int32_t column = 0; column < pattern->n; column++) {
-        reduction->members[column] = (Members){column, column};
-        reduction->next_member[column] = NO_INDEX;
-    }
+    SDS_TRY(share_loop(crew, pattern->n, start_members, reduction));
     Pool scratch = {0};
     const SDSStatus status = run_rounds(crew, aim, &scratch, reduction);
     sds_pool_free(&scratch);
@@ -54,10 +62,21 @@ SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
 }
 
 typedef struct {
+    const Reduction *reduction;
+    const EliminationTree *core;
     const Ordering *ordering;
+    int32_t *first_place; /* of each node of the core, and of its end */
     int32_t *position;
     const Round *round;
 } Linking;
+
+static void place_core(void *context, LoopPart part)
+{
+    const Linking *self = context;
+    for (int32_t node = part.first; node < part.end; node++)
+        eliminate_members(self->reduction, self->core->vertex[node], self->first_place[node],
+                          self->core->length[node]);
+}
 
 /* Within a vertex, each column's parent is the next. */
 static void link_twins(void *context, LoopPart part)
@@ -87,16 +106,18 @@ static void link_picks(void *context, LoopPart part)
 SDSStatus sds_complete_ordering(const Crew *crew, Reduction *reduction, const EliminationTree *core,
                                 const Ordering *ordering)
 {
-    const Members *members = reduction->members;
+    int32_t *first_place = POOL_ARRAY(&reduction->pool, int32_t, (int64_t)core->n + 1);
+    SDS_TRY(reduction->pool.status);
+    Linking linking = {reduction, core, ordering, .first_place = first_place};
+    first_place[0] = reduction->eliminated;
     for (int32_t node = 0; node < core->n; node++)
-        sds_eliminate_members(reduction, core->vertex[node], core->length[node]);
-    Linking linking = {ordering, reduction->next_member, NULL}; /* those lists have served */
-    SDS_TRY(share_loop(crew, reduction->eliminated, link_twins, &linking));
-    for (int32_t node = 0; node < core->n; node++) {
-        const int32_t above = core->parent[node];
-        ordering->parent[linking.position[members[core->vertex[node]].last]] =
-            above == NO_INDEX ? NO_INDEX : linking.position[members[core->vertex[above]].first];
-    }
+        first_place[node + 1] = first_place[node] + reduction->graph.weight[core->vertex[node]];
+    SDS_TRY(share_loop(crew, core->n, place_core, &linking));
+    linking.position = reduction->next_member; /* those lists have served */
+    SDS_TRY(share_loop(crew, first_place[core->n], link_twins, &linking));
+    for (int32_t node = 0; node < core->n; node++)
+        ordering->parent[first_place[node + 1] - 1] =
+            core->parent[node] == NO_INDEX ? NO_INDEX : first_place[core->parent[node]];
     for (linking.round = reduction->last_round; linking.round;
          linking.round = linking.round->earlier)
         SDS_TRY(share_loop(crew, linking.round->picked, link_picks, &linking));

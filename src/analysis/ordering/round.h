@@ -3,6 +3,7 @@
  * and halves a path. */
 #pragma once
 
+#include "analysis/arrays.h"
 #include "analysis/crew.h"
 #include "analysis/graph.h"
 #include "runtime/memory.h"
@@ -27,7 +28,7 @@ typedef struct {
 /* What a round leaves for finding the parents of its pivots. */
 typedef struct Round {
     struct Round *earlier;
-    int32_t picked, kept;
+    int32_t picked;
     int32_t *clique_start; /* in `cliques` */
     int32_t *cliques;
     int32_t *first_column; /* of each kept vertex */
@@ -47,13 +48,21 @@ typedef struct {
 /* Arrays that serve all rounds. */
 typedef struct RoundSpace RoundSpace;
 
-SDSStatus sds_round_space_open(const Crew *crew, int32_t n, Pool *pool, RoundSpace **opened);
+SDSStatus sds_round_space_open(const Crew *crew, Reduction *reduction, Pool *pool,
+                               RoundSpace **opened);
 
-/* The graph has weights from the first round on that changes it. */
-SDSStatus sds_run_round(RoundSpace *space, PickLimits limits, Reduction *reduction);
+SDSStatus sds_run_round(RoundSpace *space, PickLimits limits);
 
-/* Appends a vertex's columns to the order, the first with that length. Returns the last place. */
-int32_t sds_eliminate_members(Reduction *reduction, int32_t vertex, int32_t length);
+/* Puts a vertex's columns in the order from `place` on, the first with that length. */
+static inline void eliminate_members(const Reduction *reduction, int32_t vertex, int32_t place,
+                                     int32_t length)
+{
+    for (int32_t column = reduction->members[vertex].first; column != NO_INDEX;
+         column = reduction->next_member[column]) {
+        reduction->order[place] = column;
+        reduction->length[place++] = length--;
+    }
+}
 
 static inline Clique *clique_at(const Round *round, int32_t start)
 {
