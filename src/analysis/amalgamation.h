@@ -16,5 +16,5 @@ typedef struct {
 /* Finds the supernodes, and joins children to their parents where that saves
  * more than the added zeros cost. The Schur rows stay a group of their own, the last. The arrays
  * come from `pool`. */
-SDSStatus sds_amalgamate(const Graph *graph, const EliminationTree *tree, const SDSTuning *tuning,
-                         Pool *pool, Grouping *grouping);
+SDSStatus sds_amalgamate(const Crew *crew, const Graph *graph, const EliminationTree *tree,
+                         const SDSTuning *tuning, Pool *pool, Grouping *grouping);

@@ -139,15 +139,16 @@ static SDSStatus fill(const Crew *crew, const Pattern *pattern, Pool *scratch, F
                           : 1;
     tree->border = POOL_ARRAY(pool, int32_t, tree->border_start[tree->count]);
     tree->relative = POOL_ARRAY(pool, int32_t, tree->border_start[tree->count]);
-    tree->entry_start = POOL_ZEROS(pool, int32_t, (int64_t)tree->n + 1);
+    tree->entry_start = POOL_ARRAY(pool, int32_t, (int64_t)tree->n + 1);
     SDS_TRY(pool->status);
     int32_t *position = POOL_ARRAY(scratch, int32_t, tree->n);
     SDS_TRY(scratch->status);
-    invert_permutation(tree->order, tree->n, position);
+    SDS_TRY(sds_share_inversion(crew, tree->order, tree->n, position));
+    tree->entry_start[0] = 0; /* the others are cursors until the end */
     Filling self = {tree, .front_of = position};
     SDS_TRY(sds_permuted_rows(crew, pattern, position, scratch, &self.rows, tree->entry_start + 1));
 
-    const int32_t entries = counts_to_cursors(tree->entry_start, tree->n);
+    const int32_t entries = pattern_entries(pattern);
     tree->entry_row = POOL_ARRAY(pool, int32_t, entries);
     tree->entry_source = POOL_ARRAY(pool, int32_t, entries);
     SDS_TRY(pool->status);

@@ -76,3 +76,53 @@ SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *
         take_parts(&loop, 0);
     return loop.status;
 }
+
+typedef struct {
+    Scan scan;
+    int32_t count;
+    int64_t *start, *total;
+} Scanning;
+
+static void measure_part(void *context, LoopPart part)
+{
+    const Scanning *self = context;
+    if (part.end < self->count)
+        self->start[part.index + 1] = self->scan.measure(self->scan.context, part);
+}
+
+static void place_part(void *context, LoopPart part)
+{
+    const Scanning *self = context;
+    const int64_t end = self->scan.place(self->scan.context, part, self->start[part.index]);
+    if (part.end == self->count)
+        *self->total = end;
+}
+
+SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *total)
+{
+    int64_t start[MOST_PARTS];
+    Scanning scanning = {scan, count, start, total};
+    SDS_TRY(share_loop(crew, count, measure_part, &scanning));
+    start[0] = *total = 0;
+    for (int32_t part = 1, parts = part_count(crew, count); part < parts; part++)
+        start[part] += start[part - 1];
+    return share_loop(crew, count, place_part, &scanning);
+}
+
+typedef struct {
+    const int32_t *permutation;
+    int32_t *inverse;
+} Inversion;
+
+static void invert_part(void *context, LoopPart part)
+{
+    const Inversion *self = context;
+    for (int32_t i = part.first; i < part.end; i++)
+        self->inverse[self->permutation[i]] = i;
+}
+
+SDSStatus sds_share_inversion(const Crew *crew, const int32_t *permutation, int32_t count,
+                              int32_t *inverse)
+{
+    return share_loop(crew, count, invert_part, &(Inversion){permutation, inverse});
+}

@@ -42,17 +42,37 @@ static inline bool may_continue(LoopPart part, int32_t item, int64_t entries)
     return (item % SELDOM != 0 && entries < SELDOM) || sds_poll_loop(part.loop, part.worker);
 }
 
-enum { PARTS_PER_WORKER = 64 };
+enum { MOST_PARTS = 1024 };
 
 /* A size that leaves each worker many parts, since their costs and the cores' speeds differ. */
 static inline int32_t part_size(const Crew *crew, int32_t count)
 {
-    enum { LEAST_SIZE = 256 };
-    return (int32_t)greater(count / (crew->workers > 1 ? PARTS_PER_WORKER * crew->workers : 1),
-                            LEAST_SIZE);
+    enum { PARTS_PER_WORKER = 64, LEAST_SIZE = 256 };
+    const int64_t parts =
+        crew->workers > 1 ? lesser((int64_t)PARTS_PER_WORKER * crew->workers, MOST_PARTS) : 1;
+    return (int32_t)greater((count + parts - 1) / parts, LEAST_SIZE);
+}
+
+static inline int32_t part_count(const Crew *crew, int32_t count)
+{
+    const int64_t size = part_size(crew, count);
+    return (int32_t)((count + size - 1) / size);
 }
 
 static inline SDSStatus share_loop(const Crew *crew, int32_t count, PartJob *job, void *context)
 {
     return sds_run_parts(crew, count, part_size(crew, count), job, context);
 }
+
+/* A prefix sum. `measure` returns the size of a part's items. `place` puts them one after another
+ * from `start`, and returns their end. */
+typedef struct {
+    int64_t (*measure)(void *context, LoopPart part);
+    int64_t (*place)(void *context, LoopPart part, int64_t start);
+    void *context;
+} Scan;
+
+SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *total);
+
+SDSStatus sds_share_inversion(const Crew *crew, const int32_t *permutation, int32_t count,
+                              int32_t *inverse);

@@ -179,21 +179,35 @@ SDSStatus sds_elimination_tree_build(const Graph *graph, const int32_t *order, P
     return status;
 }
 
-static SDSStatus sort_known_tree(const Ordering *ordering, Pool *scratch, EliminationTree *tree)
+typedef struct {
+    const Ordering *ordering;
+    const int32_t *number;
+    const EliminationTree *tree;
+} Renumbering;
+
+static void renumber(void *context, LoopPart part)
 {
-    const int32_t n = tree->n, *parent = ordering->parent;
+    const Renumbering *self = context;
+    const Ordering *ordering = self->ordering;
+    for (int32_t k = part.first; k < part.end; k++) {
+        const int32_t node = self->number[k], parent = ordering->parent[k];
+        self->tree->vertex[node] = ordering->order[k];
+        self->tree->parent[node] = parent == NO_INDEX ? NO_INDEX : self->number[parent];
+        self->tree->length[node] = ordering->length[k];
+    }
+}
+
+static SDSStatus sort_known_tree(const Crew *crew, const Ordering *ordering, Pool *scratch,
+                                 EliminationTree *tree)
+{
+    const int32_t n = tree->n;
     int32_t *number = POOL_ARRAY(scratch, int32_t, n);
     SDS_TRY(scratch->status);
-    invert_permutation(ordering->order, n, tree->vertex);
-    number_in_postorder(n, parent, tree->vertex, ordering->schur_rows > 0 ? n - 1 : NO_INDEX,
-                        tree->parent, tree->length, number);
-    for (int32_t k = 0; k < n; k++) {
-        const int32_t node = number[k];
-        tree->vertex[node] = ordering->order[k];
-        tree->parent[node] = parent[k] == NO_INDEX ? NO_INDEX : number[parent[k]];
-        tree->length[node] = ordering->length[k];
-    }
-    return SDS_OK;
+    SDS_TRY(sds_share_inversion(crew, ordering->order, n, tree->vertex));
+    number_in_postorder(n, ordering->parent, tree->vertex,
+                        ordering->schur_rows > 0 ? n - 1 : NO_INDEX, tree->parent, tree->length,
+                        number);
+    return share_loop(crew, n, renumber, &(Renumbering){ordering, number, tree});
 }
 
 static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, const int32_t *order,
@@ -206,7 +220,7 @@ static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, co
 }
 
 /* Turns the ordinary tree of the same order into one whose Schur rows make a full block. */
-static SDSStatus join_schur_rows(const Ordering *ordering, Pool *scratch, EliminationTree *tree)
+static SDSStatus join_schur_rows(const Crew *crew, const Ordering *ordering, Pool *scratch, EliminationTree *tree)
 {
     const int32_t n = tree->n, first = n - ordering->schur_rows;
     int32_t *position = POOL_ARRAY(scratch, int32_t, n);
@@ -223,7 +237,7 @@ static SDSStatus join_schur_rows(const Ordering *ordering, Pool *scratch, Elimin
         joined.length[k] = k < first ? tree->length[node] : n - k;
     }
     tree->schur_rows = ordering->schur_rows;
-    return sort_known_tree(&joined, scratch, tree);
+    return sort_known_tree(crew, &joined, scratch, tree);
 }
 
 SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Ordering *ordering,
@@ -232,11 +246,11 @@ SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Orderi
     SDS_TRY(allocate_tree(pattern->n, pool, tree));
     Pool scratch = {0};
     SDSStatus status = ordering->parent
-                           ? sort_known_tree(ordering, &scratch, tree)
+                           ? sort_known_tree(crew, ordering, &scratch, tree)
                            : build_from_pattern(crew, pattern, ordering->order, &scratch, tree);
     sds_pool_free(&scratch);
     if (status == SDS_OK && ordering->schur_rows > 0)
-        status = join_schur_rows(ordering, &scratch, tree);
+        status = join_schur_rows(crew, ordering, &scratch, tree);
     sds_pool_free(&scratch);
     return status;
 }

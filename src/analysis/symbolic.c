@@ -42,7 +42,7 @@ static SDSStatus find_fronts(const Crew *crew, const Pattern *pattern, const Ord
     Grouping grouping;
     SDS_TRY(sds_column_tree(crew, pattern, ordering, scratch, &columns));
     SDS_TRY(sds_check_interrupt(crew));
-    SDS_TRY(sds_amalgamate(&(Graph){0}, &columns, tuning, scratch, &grouping));
+    SDS_TRY(sds_amalgamate(crew, &(Graph){0}, &columns, tuning, scratch, &grouping));
     SDS_TRY(sds_check_interrupt(crew));
     SDS_TRY(sds_regroup_siblings(&columns, tuning, scratch, &grouping));
     SDS_TRY(sds_check_interrupt(crew));

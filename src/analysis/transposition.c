@@ -20,15 +20,16 @@ typedef struct {
     const int32_t *position;
     RowEntry *entries;
     Cursor *column_counts; /* laid out like the cursors */
+    int32_t *column_start;
+    int32_t pieces;
+    int32_t band_of[MOST_PARTS]; /* each piece */
 } Sort;
 
-/* Bands have about the same number of entries. */
-static int32_t first_line(const Sort *sort, int32_t band)
+/* Of one of so many pieces with about the same number of entries. */
+static int32_t first_line(const Pattern *pattern, int32_t piece, int32_t pieces)
 {
-    const Pattern *pattern = sort->pattern;
-    const int64_t entry = (int64_t)pattern_entries(pattern) * band / sort->bands;
-    return band < sort->bands ? count_below(pattern->start, pattern->n, (int32_t)entry)
-                              : pattern->n;
+    const int64_t entry = (int64_t)pattern_entries(pattern) * piece / pieces;
+    return piece < pieces ? count_below(pattern->start, pattern->n, (int32_t)entry) : pattern->n;
 }
 
 static Cursor *of_band(const Sort *sort, Cursor *array, int32_t band)
@@ -52,21 +53,40 @@ static SDSStatus open_sort(const Crew *crew, Pool *pool, Sort *sort)
     return sort->scratch.status;
 }
 
-static SDSStatus count_buckets(const Crew *crew, Sort *sort, PartJob *count)
+static int64_t sum_bands(const Sort *sort, Cursor *counts, LoopPart part)
 {
+    Cursor sum = 0;
+    for (int32_t band = 0; band < sort->bands; band++)
+        for (int32_t bucket = part.first; bucket < part.end; bucket++)
+            sum += of_band(sort, counts, band)[bucket];
+    return sum;
+}
+
+static int64_t measure_buckets(void *context, LoopPart part)
+{
+    const Sort *sort = context;
+    return sum_bands(sort, sort->cursors, part);
+}
+
+static int64_t place_buckets(void *context, LoopPart part, int64_t start)
+{
+    const Sort *sort = context;
     const int64_t n = sort->pattern->n, end = sort->bands * n;
-    SDS_TRY(sds_run_parts(crew, sort->bands, 1, count, sort));
-    Cursor total = 0;
-    for (int64_t bucket = 0; bucket < n; bucket++) {
-        sort->start[bucket] = total;
+    for (int64_t bucket = part.first; bucket < part.end; bucket++) {
+        sort->start[bucket] = start;
         for (int64_t i = bucket; i < end; i += n) {
             const Cursor size = sort->cursors[i];
-            sort->cursors[i] = total;
-            total += size;
+            sort->cursors[i] = (Cursor)start;
+            start += size;
         }
     }
-    sort->start[n] = total;
-    return SDS_OK;
+    return start;
+}
+
+static SDSStatus set_cursors(const Crew *crew, Sort *sort)
+{
+    const int32_t n = sort->pattern->n;
+    return sds_share_scan(crew, n, (Scan){measure_buckets, place_buckets, sort}, &sort->start[n]);
 }
 
 static void count_full(void *context, LoopPart band)
@@ -74,12 +94,12 @@ static void count_full(void *context, LoopPart band)
     const Sort *sort = context;
     const Pattern pattern = *sort->pattern;
     Cursor *counts = clear_band(sort, sort->cursors, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end); line < end;
-         line++)
+    const int32_t first = first_line(&pattern, band.first, sort->bands);
+    const int32_t end = first_line(&pattern, band.end, sort->bands);
+    for (int32_t line = first; line < end; line++)
         counts[line] += pattern.start[line + 1] - pattern.start[line] -
                         has_diagonal(&pattern, line) * (2 - sort->with_sources);
-    const int32_t end = pattern.start[first_line(sort, band.end)];
-    for (int32_t e = pattern.start[first_line(sort, band.first)]; e < end; e++)
+    for (int32_t e = pattern.start[first], last = pattern.start[end]; e < last; e++)
         counts[pattern.index[e]]++;
 }
 
@@ -89,7 +109,8 @@ static inline __attribute__((always_inline)) void mirror_lines(const Sort *sort,
     const Pattern pattern = *sort->pattern;
     const FullRows full = sort->full;
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
+    const int32_t end = first_line(&pattern, band.end, sort->bands);
+    for (int32_t line = first_line(&pattern, band.first, sort->bands);
          line < end && may_continue(band, line, 0); line++) {
         Cursor own = cursors[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
@@ -121,7 +142,8 @@ static void fill_full(void *context, LoopPart band)
 static SDSStatus mirror(const Crew *crew, Pool *pool, Sort *sort)
 {
     SDS_TRY(open_sort(crew, pool, sort));
-    SDS_TRY(count_buckets(crew, sort, count_full));
+    SDS_TRY(sds_run_parts(crew, sort->bands, 1, count_full, sort));
+    SDS_TRY(set_cursors(crew, sort));
     const int64_t total = sort->start[sort->pattern->n];
     sort->full = (FullRows){sort->start, POOL_ARRAY(pool, int32_t, total), NULL};
     if (sort->with_sources)
@@ -148,15 +170,26 @@ SDSStatus sds_graph_of_pattern(const Crew *crew, const Pattern *pattern, Pool *p
     return status;
 }
 
-static void count_permuted(void *context, LoopPart band)
+static void clear_counts(void *context, LoopPart band)
 {
     const Sort *sort = context;
+    clear_band(sort, sort->cursors, band.index);
+    clear_band(sort, sort->column_counts, band.index);
+}
+
+/* A band is the pieces that one worker has had time for, since what a line costs depends on where
+ * the order scatters it. */
+static void count_permuted(void *context, LoopPart piece)
+{
+    Sort *sort = context;
     const Pattern pattern = *sort->pattern;
     const int32_t *position = sort->position;
-    Cursor *in_row = clear_band(sort, sort->cursors, band.index);
-    Cursor *in_column = clear_band(sort, sort->column_counts, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
-         line < end && may_continue(band, line, 0); line++) {
+    const int32_t band = sort->band_of[piece.index] = piece.worker;
+    Cursor *in_row = of_band(sort, sort->cursors, band);
+    Cursor *in_column = of_band(sort, sort->column_counts, band);
+    const int32_t end = first_line(&pattern, piece.end, sort->pieces);
+    for (int32_t line = first_line(&pattern, piece.first, sort->pieces);
+         line < end && may_continue(piece, line, 0); line++) {
         const int32_t one = position[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t other = position[pattern.index[e]];
@@ -166,14 +199,32 @@ static void count_permuted(void *context, LoopPart band)
     }
 }
 
-static void fill_permuted(void *context, LoopPart band)
+static int64_t measure_columns(void *context, LoopPart part)
 {
     const Sort *sort = context;
+    return sum_bands(sort, sort->column_counts, part);
+}
+
+static int64_t place_columns(void *context, LoopPart part, int64_t start)
+{
+    const Sort *sort = context;
+    const int64_t n = sort->pattern->n, end = sort->bands * n;
+    for (int64_t column = part.first; column < part.end; column++) {
+        sort->column_start[column] = (int32_t)start;
+        for (int64_t i = column; i < end; i += n)
+            start += sort->column_counts[i];
+    }
+    return start;
+}
+
+static void fill_piece(const Sort *sort, LoopPart band, int32_t piece)
+{
     const Pattern pattern = *sort->pattern;
     const int32_t *position = sort->position;
     RowEntry *entries = sort->entries;
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
-    for (int32_t line = first_line(sort, band.first), end = first_line(sort, band.end);
+    const int32_t end = first_line(&pattern, piece + 1, sort->pieces);
+    for (int32_t line = first_line(&pattern, piece, sort->pieces);
          line < end && may_continue(band, line, 0); line++) {
         const int32_t one = position[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
@@ -184,28 +235,38 @@ static void fill_permuted(void *context, LoopPart band)
     }
 }
 
-static SDSStatus permute(const Crew *crew, Pool *pool, Sort *sort, int32_t *column_sizes)
+static void fill_permuted(void *context, LoopPart band)
+{
+    const Sort *sort = context;
+    for (int32_t piece = 0; piece < sort->pieces; piece++)
+        if (sort->band_of[piece] == band.index)
+            fill_piece(sort, band, piece);
+}
+
+static SDSStatus permute(const Crew *crew, Pool *pool, Sort *sort)
 {
     const int32_t n = sort->pattern->n;
     SDS_TRY(open_sort(crew, pool, sort));
+    sort->entries = POOL_ARRAY(pool, RowEntry, pattern_entries(sort->pattern));
+    SDS_TRY(pool->status);
     sort->column_counts = POOL_ARRAY(&sort->scratch, Cursor, (int64_t)sort->bands * n);
     SDS_TRY(sort->scratch.status);
-    SDS_TRY(count_buckets(crew, sort, count_permuted));
-    sort->entries = POOL_ARRAY(pool, RowEntry, sort->start[n]);
-    SDS_TRY(pool->status);
-    for (int32_t band = 0; band < sort->bands; band++) {
-        const Cursor *counts = of_band(sort, sort->column_counts, band);
-        for (int32_t column = 0; column < n; column++)
-            column_sizes[column] += (int32_t)counts[column];
-    }
+    Crew counters = *crew;
+    counters.workers = sort->bands;
+    sort->pieces = part_count(&counters, n);
+    SDS_TRY(sds_run_parts(crew, sort->bands, 1, clear_counts, sort));
+    SDS_TRY(sds_run_parts(&counters, sort->pieces, 1, count_permuted, sort));
+    SDS_TRY(set_cursors(crew, sort));
+    int64_t total = 0;
+    SDS_TRY(sds_share_scan(crew, n, (Scan){measure_columns, place_columns, sort}, &total));
     return sds_run_parts(crew, sort->bands, 1, fill_permuted, sort);
 }
 
 SDSStatus sds_permuted_rows(const Crew *crew, const Pattern *pattern, const int32_t *position,
-                            Pool *pool, PermutedRows *rows, int32_t *column_sizes)
+                            Pool *pool, PermutedRows *rows, int32_t *column_start)
 {
-    Sort sort = {pattern, .position = position};
-    const SDSStatus status = permute(crew, pool, &sort, column_sizes);
+    Sort sort = {pattern, .position = position, .column_start = column_start};
+    const SDSStatus status = permute(crew, pool, &sort);
     sds_pool_free(&sort.scratch);
     *rows = (PermutedRows){sort.start, sort.entries};
     return status;

@@ -29,6 +29,6 @@ SDSStatus sds_full_rows(const Crew *crew, const Pattern *pattern, Pool *pool, Fu
 /* Its neighbours ascend, and no vertex is its own. */
 SDSStatus sds_graph_of_pattern(const Crew *crew, const Pattern *pattern, Pool *pool, Graph *graph);
 
-/* Also counts the entries of column k into column_sizes[k], which start as zeros. */
+/* Also sets column_start[k] to the number of entries in the columns before k. */
 SDSStatus sds_permuted_rows(const Crew *crew, const Pattern *pattern, const int32_t *position,
-                            Pool *pool, PermutedRows *rows, int32_t *column_sizes);
+                            Pool *pool, PermutedRows *rows, int32_t *column_start);

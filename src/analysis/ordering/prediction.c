@@ -35,7 +35,7 @@ static SDSStatus predict(const Graph *graph, const EliminationTree *tree,
                          const OrderingOptions *options, Pool *pool, Prediction *prediction)
 {
     Grouping fronts;
-    SDS_TRY(sds_amalgamate(graph, tree, options->tuning, pool, &fronts));
+    SDS_TRY(sds_amalgamate(&options->crew, graph, tree, options->tuning, pool, &fronts));
     double *start = POOL_ZEROS(pool, double, fronts.count);
     SDS_TRY(pool->status);
     *prediction = predict_fronts(&fronts, options, start);

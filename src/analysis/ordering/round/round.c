@@ -30,7 +30,7 @@ SDSStatus sds_run_round(RoundSpace *space, PickLimits limits)
     space->limits = limits;
     space->is_first = !reduction->last_round;
     space->part_shift = 0;
-    while (space->part_shift < 30 && 1 << space->part_shift <= part_size(&space->crew, graph.n))
+    while (space->part_shift < 30 && 1 << space->part_shift < part_size(&space->crew, graph.n))
         space->part_shift++;
     space->part_count = ((graph.n - 1) >> space->part_shift) + 1;
 

@@ -8,7 +8,7 @@
 #include "analysis/ordering/round.h"
 
 /* Each worker has a mark for each vertex, and more would only wait for memory. */
-enum { MOST_WORKERS = 16, MOST_PARTS = PARTS_PER_WORKER * MOST_WORKERS };
+enum { MOST_WORKERS = 16 };
 
 /* A vertex's fate is its number in the next graph, or MERGED, or PICKED less where its clique
  * starts. */
