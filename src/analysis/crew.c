@@ -6,17 +6,20 @@
 /* The entries that are worth a microsecond of cpu_parallel_min_us. */
 enum { ENTRIES_PER_MICROSECOND = 160 };
 
-enum { POLLING_NANOSECONDS = 20000000 };
+enum { POLLING_NANOSECONDS = 20000000, MOST_LANES = 16 };
 
 struct Loop {
     const Crew *crew;
     PartJob *job;
     void *context;
     int32_t count, size, parts;
-    Counter tickets, finished;
+    int32_t lanes; /* consecutive parts, which go by ticket */
     atomic_bool is_stopped;
     int64_t next_poll; /* only the caller's */
     SDSStatus status;
+    struct {
+        _Alignas(64) Counter count;
+    } finished, tickets[MOST_LANES];
 };
 
 Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries)
@@ -44,37 +47,53 @@ bool sds_poll_loop(Loop *loop, int32_t worker)
     return !loop->is_stopped;
 }
 
+static void take_lane(Loop *loop, int32_t lane, int32_t worker)
+{
+    const int64_t parts = loop->parts;
+    const int64_t first_part = parts * lane / loop->lanes, end_part = parts * (lane + 1) / loop->lanes;
+    for (int64_t index = 0;
+         (index = first_part + draw_ticket(&loop->tickets[lane].count)) < end_part;) {
+        const int64_t first = index * loop->size, end = lesser(first + loop->size, loop->count);
+        if (sds_poll_loop(loop, worker))
+            loop->job(loop->context,
+                      (LoopPart){loop, (int32_t)index, worker, (int32_t)first, (int32_t)end});
+        raise_counter(&loop->finished.count);
+    }
+}
+
 /* Only the calling thread may ask the callback, so it does that while it waits, too. */
 static void take_parts(void *context, int32_t worker)
 {
     Loop *loop = context;
-    for (int32_t index = 0; (index = draw_ticket(&loop->tickets)) < loop->parts;) {
-        const int64_t first = (int64_t)index * loop->size;
-        const int64_t end = lesser(first + loop->size, loop->count);
-        if (sds_poll_loop(loop, worker))
-            loop->job(loop->context, (LoopPart){loop, index, worker, (int32_t)first, (int32_t)end});
-        raise_counter(&loop->finished);
-    }
+    for (int32_t turn = 0; turn < loop->lanes; turn++)
+        take_lane(loop, (worker + turn) % loop->lanes, worker);
     for (int64_t round = 0;
-         worker == 0 && loop->finished < loop->parts && sds_poll_loop(loop, worker); round++)
+         worker == 0 && loop->finished.count < loop->parts && sds_poll_loop(loop, worker); round++)
         sds_back_off(round);
+}
+
+static SDSStatus run_loop(Loop *loop)
+{
+    loop->parts = (int32_t)(((int64_t)loop->count + loop->size - 1) / loop->size);
+    loop->next_poll = now_ns() + POLLING_NANOSECONDS;
+    const int32_t workers = (int32_t)lesser(loop->crew->workers, loop->parts);
+    if (workers > 1)
+        sds_team_run(loop->crew->team, workers, take_parts, loop);
+    else
+        take_parts(loop, 0);
+    return loop->status;
 }
 
 SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context)
 {
-    Loop loop = {crew,
-                 job,
-                 context,
-                 count,
-                 size,
-                 .parts = (int32_t)(((int64_t)count + size - 1) / size),
-                 .next_poll = now_ns() + POLLING_NANOSECONDS};
-    const int32_t workers = (int32_t)lesser(crew->workers, loop.parts);
-    if (workers > 1)
-        sds_team_run(crew->team, workers, take_parts, &loop);
-    else
-        take_parts(&loop, 0);
-    return loop.status;
+    const int32_t lanes = (int32_t)lesser(crew->workers, MOST_LANES);
+    return run_loop(&(Loop){crew, job, context, count, size, .lanes = lanes});
+}
+
+SDSStatus sds_run_parts_in_order(const Crew *crew, int32_t count, int32_t size, PartJob *job,
+                                 void *context)
+{
+    return run_loop(&(Loop){crew, job, context, count, size, .lanes = 1});
 }
 
 typedef struct {

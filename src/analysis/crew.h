@@ -27,8 +27,13 @@ typedef void PartJob(void *context, LoopPart part);
 Crew sds_crew(Team *team, const SDSTuning *tuning, int64_t entries);
 
 /* Runs the job on [0, count), in parts of `size` items. After an interrupt, which it returns,
- * some of that is left undone. */
+ * some of that is left undone. Each worker starts on a stretch of its own, so that it finds its
+ * items in its cache from loop to loop, and does not fault on the same pages as another. */
 SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context);
+
+/* The same, but the parts start in their order. */
+SDSStatus sds_run_parts_in_order(const Crew *crew, int32_t count, int32_t size, PartJob *job,
+                                 void *context);
 
 /* SDS_ERROR_INTERRUPTED if the callback says so. Only for the calling thread. */
 SDSStatus sds_check_interrupt(const Crew *crew);

@@ -170,7 +170,7 @@ SDSStatus sds_choose_picks(RoundSpace *space, Tally *total)
     SDS_TRY(share_vertices(space, survey_vertices));
     SDS_TRY(share_vertices(space, merge_twins));
     SDS_TRY(sds_check_interrupt(&space->crew));
-    SDS_TRY(share_vertices(space, make_choices));
+    SDS_TRY(sds_run_parts_in_order(&space->crew, space->graph.n, 1 << space->part_shift, make_choices, space));
     *total = (Tally){0};
     for (Part *part = space->parts; part < space->parts + space->part_count; part++) {
         make_open_choices(space, part);
