@@ -1,5 +1,5 @@
-/* The nodes are shared out in stretches of the postorder. Each stretch settles the subtrees that lie
- * within it, and one thread then settles the nodes above those. */
+/* The nodes are shared out in stretches of the postorder. Each stretch settles the subtrees that
+ * lie within it, and one thread then settles the nodes above those. */
 #include "analysis/amalgamation.h"
 
 #include <stdlib.h>

@@ -50,7 +50,8 @@ bool sds_poll_loop(Loop *loop, int32_t worker)
 static void take_lane(Loop *loop, int32_t lane, int32_t worker)
 {
     const int64_t parts = loop->parts;
-    const int64_t first_part = parts * lane / loop->lanes, end_part = parts * (lane + 1) / loop->lanes;
+    const int64_t first_part = parts * lane / loop->lanes,
+                  end_part = parts * (lane + 1) / loop->lanes;
     for (int64_t index = 0;
          (index = first_part + draw_ticket(&loop->tickets[lane].count)) < end_part;) {
         const int64_t first = index * loop->size, end = lesser(first + loop->size, loop->count);

@@ -220,7 +220,8 @@ static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, co
 }
 
 /* Turns the ordinary tree of the same order into one whose Schur rows make a full block. */
-static SDSStatus join_schur_rows(const Crew *crew, const Ordering *ordering, Pool *scratch, EliminationTree *tree)
+static SDSStatus join_schur_rows(const Crew *crew, const Ordering *ordering, Pool *scratch,
+                                 EliminationTree *tree)
 {
     const int32_t n = tree->n, first = n - ordering->schur_rows;
     int32_t *position = POOL_ARRAY(scratch, int32_t, n);

@@ -37,6 +37,7 @@ typedef struct PlanRules {
     int32_t parallelism;    /* chains wanted for each worker */
     double sync_cost;       /* of a synchronization: from a signal until its waiter goes on */
     double slight_cost;     /* a chain takes in side subtrees that together cost no more */
+    double work;            /* of the whole pass, or 0 for the sum of the costs */
     int64_t stack_limit;    /* the values that a worker's private stack may hold */
 
     /* A chain that costs more than this many synchronizations ends rather than wait for a front's

@@ -71,10 +71,7 @@ static SDSStatus plan_passes(const SDSSolver *solver, Analysis *analysis)
     const Settings *settings = &solver->settings;
     const bool is_plain = !settings->checked && !settings->scaling && !refines(settings->accuracy);
     analysis->kind = solver->backend->fused(&analysis->on, &analysis->tree, is_plain);
-    for (PassKind kind = 0; kind <= PASS_SWEEPS && analysis->kind->passes[kind]; kind++) {
-        SDS_TRY(sds_check_interrupt(&crew));
-        SDS_TRY(sds_pass_create(pass_request(solver, analysis, kind), &passes[kind]));
-    }
+    SDS_TRY(create_passes(solver, analysis, &crew, PASS_FACTORIZATION, PASS_SWEEPS));
     SDS_TRY(sds_check_interrupt(&crew));
     return check_room(solver, analysis,
                       sds_fused_values(passes[PASS_FACTORIZATION]) +

@@ -42,7 +42,8 @@ uint32_t sds_features_for(const SDSSolver *solver, const Settings *settings)
 static SDSStatus add_inversion(const SDSSolver *solver, Analysis *analysis)
 {
     Pass **pass = &analysis->passes[PASS_INVERSION];
-    SDSStatus status = sds_pass_create(pass_request(solver, analysis, PASS_INVERSION), pass);
+    const Crew alone = {analysis->on.team, .workers = 1};
+    SDSStatus status = create_passes(solver, analysis, &alone, PASS_INVERSION, PASS_INVERSION);
     sds_update_budget(solver, analysis);
     if (status == SDS_OK)
         status = sds_workspace_add(&analysis->work, PASS_INVERSION, *pass);

@@ -36,13 +36,12 @@ Footprint sds_footprint(const SDSSolver *solver, const Analysis *analysis);
 /* Tells the analysis's budget what else counts against `memory_limit` by now. */
 void sds_update_budget(const SDSSolver *solver, Analysis *analysis);
 
-/* For sds_pass_create. */
-static inline Pass pass_request(const SDSSolver *solver, const Analysis *analysis, PassKind kind)
+static inline SDSStatus create_passes(const SDSSolver *solver, Analysis *analysis, const Crew *crew,
+                                      PassKind first, PassKind last)
 {
-    return (Pass){.methods = analysis->kind->passes[kind],
-                  .on = &analysis->on,
-                  .pattern = &solver->pattern,
-                  .tree = &analysis->tree,
-                  .must_be_positive = solver->structure == SDS_SPD,
-                  .factorization = analysis->passes[PASS_FACTORIZATION]};
+    const Pass request = {.on = &analysis->on,
+                          .pattern = &solver->pattern,
+                          .tree = &analysis->tree,
+                          .must_be_positive = solver->structure == SDS_SPD};
+    return sds_passes_create(crew, request, analysis->kind->passes, first, last, analysis->passes);
 }

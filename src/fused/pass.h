@@ -3,6 +3,7 @@
  * It does not change once it is planned, so any number of factors can share it. */
 #pragma once
 
+#include "analysis/crew.h"
 #include "profile/trace.h"
 #include "runtime/integers.h"
 
@@ -33,8 +34,10 @@ typedef struct Pass {
 typedef struct PassMethods {
     size_t pass_bytes, state_bytes;
 
-    /* Fills the pass from `rules` on. */
-    SDSStatus (*plan)(Pass *pass);
+    /* These fill the pass from `rules` on, before and after its plan is built. The first cannot
+     * read the factorization's pass yet. */
+    SDSStatus (*set_rules)(Pass *pass);
+    SDSStatus (*complete)(Pass *pass);
 
     /* Sets up the counters and whatever else a run changes. `state` starts as zeros. `close` may be
      * NULL, and follows a failure too. */
@@ -64,9 +67,11 @@ static inline int32_t columns_at_once(const Pass *sweeps, int32_t most, int64_t 
     return (int32_t)greater(1, lesser(room / each, most));
 }
 
-/* `request` has the fields before the pools, which point to what outlives the pass. Destroy it
- * after a failure too. */
-SDSStatus sds_pass_create(Pass request, Pass **created);
+/* Makes the passes from `first` to `last` for which there are methods, and plans them side by side.
+ * Both arrays are by kind. `request` has the fields from `on` to `must_be_positive`, which point to
+ * what outlives the passes. Destroy them after a failure too. */
+SDSStatus sds_passes_create(const Crew *crew, Pass request, const PassMethods *const *methods,
+                            PassKind first, PassKind last, Pass **passes);
 
 /* Accepts NULL. */
 void sds_pass_destroy(Pass *pass);

@@ -36,15 +36,11 @@ static int64_t update_size(const PlanRules *rules, int32_t border)
     return triangle_size(border) * ((const Pass *)rules->context)->lanes;
 }
 
-/* The plan is for one worker, and only places the updates. A worker's scratch has the values and D
- * or else the unknowns; then its stack, its arena and room for a front's pivot columns. */
-static SDSStatus plan(Pass *pass)
+/* The plan is for one worker, and only places the updates. */
+static SDSStatus set_rules(Pass *pass)
 {
-    CpuPass *cpu = (CpuPass *)pass;
-    const Executor *on = pass->on;
-    const FrontTree *tree = pass->tree;
     sds_cpu_choose_kernels(pass);
-    pass->rules = (PlanRules){.block_rows = on->tuning->cpu_tile,
+    pass->rules = (PlanRules){.block_rows = pass->on->tuning->cpu_tile,
                               .workers = 1,
                               .bundle_workers = 1,
                               .stack_limit = INT64_MAX,
@@ -52,7 +48,16 @@ static SDSStatus plan(Pass *pass)
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
-    SDS_TRY(sds_plan_build(tree, &pass->rules, &pass->plan));
+    return SDS_OK;
+}
+
+/* A worker's scratch has the values and D or else the unknowns; then its stack, its arena and room
+ * for a front's pivot columns. */
+static SDSStatus complete(Pass *pass)
+{
+    CpuPass *cpu = (CpuPass *)pass;
+    const Executor *on = pass->on;
+    const FrontTree *tree = pass->tree;
     const Crew crew = sds_crew(on->team, on->tuning, tree->entry_start[tree->n]);
     SDS_TRY(sds_cpu_tables(&crew, tree, pass->lanes, on->tuning, &pass->host, &cpu->tables));
     int32_t *place = ((InterleavedPass *)pass)->entry_place =
@@ -87,7 +92,8 @@ static SDSStatus start_threads(const Pass *pass, Pool *host, Pool *pool, void *s
 
 const PassMethods sds_interleaved_pass = {.pass_bytes = sizeof(InterleavedPass),
                                           .state_bytes = 1,
-                                          .plan = plan,
+                                          .set_rules = set_rules,
+                                          .complete = complete,
                                           .open = start_threads,
                                           .read_column = sds_cpu_read_column};
 

@@ -39,15 +39,10 @@ static SDSStatus plan_passes(PartFactor *part, const PartPlan *plan, const Fused
     SDS_TRY(sds_budget_check(plan->budget,
                              (double)part->tree.lu_nnz * (double)real_bytes(on->value_type),
                              "the factorization"));
-    for (PassKind pass = 0; pass <= PASS_SWEEPS; pass++) {
-        SDS_TRY(sds_check_interrupt(&plan->crew));
-        SDS_TRY(sds_pass_create((Pass){.methods = kind->passes[pass],
-                                       .on = on,
-                                       .tree = &part->tree,
-                                       .must_be_positive = plan->must_be_positive,
-                                       .factorization = part->passes[PASS_FACTORIZATION]},
-                                &part->passes[pass]));
-    }
+    const Pass request = {
+        .on = on, .tree = &part->tree, .must_be_positive = plan->must_be_positive};
+    SDS_TRY(sds_passes_create(&plan->crew, request, kind->passes, PASS_FACTORIZATION, PASS_SWEEPS,
+                              part->passes));
     return sds_workspace_open(&part->work, part->passes);
 }
 

@@ -3,7 +3,7 @@
 
 #include <metis.h>
 
-#include "analysis/ordering/jobs.h"
+#include "analysis/jobs.h"
 
 typedef struct {
     __typeof__(METIS_SetDefaultOptions) *set_default_options;

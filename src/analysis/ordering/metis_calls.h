@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/graph.h"
-#include "analysis/ordering/jobs.h"
+#include "analysis/jobs.h"
 
 typedef enum { SIDE_LEFT, SIDE_RIGHT, SIDE_SEPARATOR, SIDE_COUNT } Side;
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/graph.h"
-#include "analysis/ordering/jobs.h"
+#include "analysis/jobs.h"
 
 /* Orders the vertices before `free_count`. The others are the halo: they count towards the degrees,
  * are never eliminated, and list no edges of their own. */

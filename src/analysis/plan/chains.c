@@ -21,7 +21,7 @@ static void price_fronts(Planner *planner)
 {
     const FrontTree *tree = planner->tree;
     const PlanRules *rules = planner->rules;
-    double whole_work = 0;
+    double work = 0, whole_work = 0;
     for (int32_t front = 0; front < tree->count; front++) {
         const int32_t pivots = front_pivots(tree, front), rows = front_rows(tree, front);
         const int32_t children = tree->child_start[front + 1] - tree->child_start[front];
@@ -29,10 +29,11 @@ static void price_fronts(Planner *planner)
                            !rules->is_whole(rules, pivots, rows);
         planner->chain_end[front] = split ? NO_FRONT : front;
         planner->cost[front] = rules->cost(rules, pivots, rows, children);
-        planner->plan->work += planner->cost[front];
+        work += planner->cost[front];
         if (is_whole(planner, front))
             whole_work += planner->cost[front];
     }
+    planner->plan->work = rules->work > 0 ? rules->work : work;
     planner->chain_budget =
         rules->workers > 1 ? whole_work / rules->workers / rules->parallelism : INFINITY;
 }

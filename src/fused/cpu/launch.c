@@ -25,7 +25,8 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
 
 const PassMethods sds_cpu_factorization = {.pass_bytes = sizeof(CpuPass),
                                            .state_bytes = sizeof(State),
-                                           .plan = sds_cpu_plan_factorization,
+                                           .set_rules = sds_cpu_set_factor_rules,
+                                           .complete = sds_cpu_complete_factor_pass,
                                            .open = open_state,
                                            .read_column = sds_cpu_read_column,
                                            .count = sds_cpu_count_factorization};

@@ -54,8 +54,8 @@ void sds_cpu_choose_kernels(Pass *pass)
     pass->lanes = lanes_of(pass->on);
 }
 
-/* The planner's own sum counts only the critical path of a split front, so it is replaced. */
-SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows))
+/* The planner's own sum would count only the critical path of a split front. */
+void sds_cpu_complete_rules(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows))
 {
     const SDSTuning *tuning = pass->on->tuning;
     sds_cpu_choose_kernels(pass);
@@ -70,9 +70,7 @@ SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_
     pass->rules.path_budget = tuning->path_budget;
     pass->rules.stack_limit = tuning->cpu_stack;
     pass->rules.context = pass;
-    SDS_TRY(sds_plan_build(pass->tree, &pass->rules, &pass->plan));
-    pass->plan.work = work;
-    return SDS_OK;
+    pass->rules.work = work;
 }
 
 /* How many values the arena's start may share with the end of L. A split last front writes its
@@ -96,10 +94,8 @@ static int64_t arena_overlap(const Pass *pass, const Tables *tables)
     return overlap;
 }
 
-SDSStatus sds_cpu_plan_factorization(Pass *pass)
+SDSStatus sds_cpu_set_factor_rules(Pass *pass)
 {
-    CpuPass *cpu = (CpuPass *)pass;
-    Tables *tables = &cpu->tables;
     pass->rules = (PlanRules){.tiles = true,
                               .has_gates = true,
                               .block_rows = pass->on->tuning->cpu_tile,
@@ -107,7 +103,14 @@ SDSStatus sds_cpu_plan_factorization(Pass *pass)
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
-    SDS_TRY(sds_cpu_plan_pass(pass, sds_cpu_factor_work));
+    sds_cpu_complete_rules(pass, sds_cpu_factor_work);
+    return SDS_OK;
+}
+
+SDSStatus sds_cpu_complete_factor_pass(Pass *pass)
+{
+    CpuPass *cpu = (CpuPass *)pass;
+    Tables *tables = &cpu->tables;
     const Crew crew =
         sds_crew(pass->on->team, pass->on->tuning, pass->tree->entry_start[pass->tree->n]);
     SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->on->tuning, &pass->host, tables));

@@ -10,12 +10,14 @@ typedef struct {
     int64_t worker_values; /* each one's part of the shared array */
 } CpuPass;
 
+SDSStatus sds_cpu_set_factor_rules(Pass *pass);
+
 /* L is followed by the arena of updates. The members of a batch share one instead, after the
  * workers' parts of the shared array. */
-SDSStatus sds_cpu_plan_factorization(Pass *pass);
+SDSStatus sds_cpu_complete_factor_pass(Pass *pass);
 
-/* Completes the rules, and builds the plan. `work_of` gives a front's nanoseconds on one core. */
-SDSStatus sds_cpu_plan_pass(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows));
+/* `work_of` gives a front's nanoseconds on one core. */
+void sds_cpu_complete_rules(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows));
 
 /* Two steps of that: the instruction set with its lanes, and the threads for so many nanoseconds.
  */

@@ -66,7 +66,8 @@ static void read_column(const Pass *pass, const void *lower, int32_t front, int3
 
 const PassMethods sds_cuda_factorization = {.pass_bytes = sizeof(CudaFactorization),
                                             .state_bytes = sizeof(State),
-                                            .plan = sds_cuda_plan_factorization,
+                                            .set_rules = sds_cuda_set_factor_rules,
+                                            .complete = sds_cuda_complete_factor_pass,
                                             .open = open_state,
                                             .close = close_state,
                                             .read_column = read_column,

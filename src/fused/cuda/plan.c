@@ -26,7 +26,7 @@ static int64_t packed_size(const PlanRules *rules, int32_t border)
     return (int64_t)border * ((int64_t)border + 1) / 2;
 }
 
-SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads)
+void sds_cuda_complete_rules(Pass *pass, int32_t blocks, int32_t threads)
 {
     pass->kernels = "cuda";
     pass->lanes = WARP;
@@ -35,7 +35,6 @@ SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads)
     pass->rules.sync_cost = 1000;
     pass->rules.path_budget = pass->on->tuning->path_budget;
     pass->rules.context = pass->on->tuning;
-    return sds_plan_build(pass->tree, &pass->rules, &pass->plan);
 }
 
 static SDSStatus lay_out_factor(CudaFactorization *self)
@@ -81,7 +80,7 @@ static int32_t useful_blocks(const Executor *on, int32_t occupancy)
                                               : occupancy;
 }
 
-SDSStatus sds_cuda_plan_factorization(Pass *pass)
+SDSStatus sds_cuda_set_factor_rules(Pass *pass)
 {
     const Executor *on = pass->on;
     const int32_t threads = on->tuning->factor_workgroup;
@@ -101,8 +100,14 @@ SDSStatus sds_cuda_plan_factorization(Pass *pass)
         resident_grid(on, useful_blocks(on, occupancy));
     SDS_TRY(lay_out_factor((CudaFactorization *)pass));
     SDS_TRY(sds_wide_choose(pass));
-    SDS_TRY(sds_cuda_plan_pass(pass, resident, threads));
-    pass->workers = needed_grid(resident, pass->plan.task_count) * threads / WARP;
-    pass->scratch_values = pass->plan.arena_size * on->members;
-    return upload_tables((CudaFactorization *)pass);
+    sds_cuda_complete_rules(pass, resident, threads);
+    return SDS_OK;
+}
+
+SDSStatus sds_cuda_complete_factor_pass(Pass *pass)
+{
+    CudaFactorization *self = (CudaFactorization *)pass;
+    pass->workers = needed_grid(self->resident, pass->plan.task_count) * pass->rules.bundle_workers;
+    pass->scratch_values = pass->plan.arena_size * pass->on->members;
+    return upload_tables(self);
 }

@@ -12,10 +12,11 @@ typedef struct {
     int32_t resident;      /* blocks, which the members of a launch divide among them */
 } CudaFactorization;
 
-SDSStatus sds_cuda_plan_factorization(Pass *pass);
+SDSStatus sds_cuda_set_factor_rules(Pass *pass);
+SDSStatus sds_cuda_complete_factor_pass(Pass *pass);
 
-/* Completes the rules, and builds the plan for a member's share of so many blocks. */
-SDSStatus sds_cuda_plan_pass(Pass *pass, int32_t blocks, int32_t threads);
+/* For a member's share of so many blocks. */
+void sds_cuda_complete_rules(Pass *pass, int32_t blocks, int32_t threads);
 
 /* As many blocks as the device holds at once. */
 static inline int32_t resident_grid(const Executor *on, int64_t blocks_per_multiprocessor)

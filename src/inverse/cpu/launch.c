@@ -72,16 +72,21 @@ static void keep_fronts(CpuInversion *self)
     }
 }
 
-static SDSStatus plan(Pass *pass)
+static SDSStatus set_rules(Pass *pass)
 {
-    CpuInversion *self = (CpuInversion *)pass;
-    self->cpu.tables = ((const CpuPass *)pass->factorization)->tables;
     pass->rules = (PlanRules){.block_rows = INVERSE_BLOCK_ROWS,
                               .parallelism = pass->on->tuning->subtree_parallelism,
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = no_update};
-    SDS_TRY(sds_cpu_plan_pass(pass, inverse_work));
+    sds_cpu_complete_rules(pass, inverse_work);
+    return SDS_OK;
+}
+
+static SDSStatus complete(Pass *pass)
+{
+    CpuInversion *self = (CpuInversion *)pass;
+    self->cpu.tables = ((const CpuPass *)pass->factorization)->tables;
     self->places = POOL_ZEROS(&pass->host, InversePlace, pass->tree->count);
     self->front_of = POOL_ARRAY(&pass->host, int32_t, pass->tree->n);
     int64_t *floor = POOL_ZEROS(&pass->host, int64_t, pass->tree->count);
@@ -113,7 +118,8 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
 
 const PassMethods sds_cpu_inversion = {.pass_bytes = sizeof(CpuInversion),
                                        .state_bytes = sizeof(State),
-                                       .plan = plan,
+                                       .set_rules = set_rules,
+                                       .complete = complete,
                                        .open = open_state};
 
 static void invert_member(const FusedFactor *fused, void *diagonal, void *entries)

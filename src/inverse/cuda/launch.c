@@ -97,7 +97,7 @@ static SDSStatus upload_tables(CudaInversion *self, Pool *scratch)
     return pass->tables.status;
 }
 
-static SDSStatus plan(Pass *pass)
+static SDSStatus set_rules(Pass *pass)
 {
     CudaInversion *self = (CudaInversion *)pass;
     int32_t occupancy = 0;
@@ -108,9 +108,14 @@ static SDSStatus plan(Pass *pass)
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = no_update};
-    SDS_TRY(sds_cuda_plan_pass(pass, self->resident, WARP)); /* A whole block is one worker. */
+    sds_cuda_complete_rules(pass, self->resident, WARP); /* A whole block is one worker. */
+    return SDS_OK;
+}
+
+static SDSStatus complete(Pass *pass)
+{
     Pool scratch = {0};
-    const SDSStatus status = upload_tables(self, &scratch);
+    const SDSStatus status = upload_tables((CudaInversion *)pass, &scratch);
     sds_pool_free(&scratch);
     return status;
 }
@@ -129,7 +134,8 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *stat
 
 const PassMethods sds_cuda_inversion = {.pass_bytes = sizeof(CudaInversion),
                                         .state_bytes = sizeof(InverseArguments),
-                                        .plan = plan,
+                                        .set_rules = set_rules,
+                                        .complete = complete,
                                         .open = open_state};
 
 SDSStatus sds_cuda_invert(const Factor *factor, const InverseJob *job)

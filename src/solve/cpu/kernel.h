@@ -25,7 +25,8 @@ static inline int32_t row_values_for(int64_t columns)
 }
 
 /* plan.c */
-SDSStatus sds_cpu_plan_sweeps(Pass *pass);
+SDSStatus sds_cpu_set_sweep_rules(Pass *pass);
+SDSStatus sds_cpu_complete_sweeps(Pass *pass);
 
 /* lanes.c */
 void sds_cpu_count_sweeps(const Trace *trace, Stage stage, Submatrix sub, SDSLanes *lanes);

@@ -40,7 +40,8 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
 
 const PassMethods sds_cpu_sweeps = {.pass_bytes = sizeof(CpuPass),
                                     .state_bytes = sizeof(State),
-                                    .plan = sds_cpu_plan_sweeps,
+                                    .set_rules = sds_cpu_set_sweep_rules,
+                                    .complete = sds_cpu_complete_sweeps,
                                     .open = open_state,
                                     .count = sds_cpu_count_sweeps};
 

@@ -35,17 +35,23 @@ static int64_t update_size(const PlanRules *rules, int32_t border)
     return (slivers_in(border - 1, pass->lanes) + 1) * pass->lanes;
 }
 
-SDSStatus sds_cpu_plan_sweeps(Pass *pass)
+SDSStatus sds_cpu_set_sweep_rules(Pass *pass)
 {
     const SDSTuning *tuning = pass->on->tuning;
-    ((CpuPass *)pass)->tables = ((const CpuPass *)pass->factorization)->tables;
-    pass->permutation_rows = PERMUTATION_ROWS;
     pass->rules = (PlanRules){.block_rows = tuning->cpu_solve_rows,
                               .parallelism = tuning->solve_subtree_parallelism,
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
-    SDS_TRY(sds_cpu_plan_pass(pass, sweep_work));
+    sds_cpu_complete_rules(pass, sweep_work);
+    return SDS_OK;
+}
+
+SDSStatus sds_cpu_complete_sweeps(Pass *pass)
+{
+    const SDSTuning *tuning = pass->on->tuning;
+    ((CpuPass *)pass)->tables = ((const CpuPass *)pass->factorization)->tables;
+    pass->permutation_rows = PERMUTATION_ROWS;
     const int32_t room = columns_at_once(pass, LONG_ROW, NEGLIGIBLE_VALUES);
     pass->columns = (int32_t)lesser(tuning->solve_columns, room == LONG_ROW    ? LONG_ROW
                                                            : room >= SHORT_ROW ? SHORT_ROW

@@ -52,7 +52,8 @@ static SDSStatus read_trace(const Pass *pass, Trace *trace)
 
 const PassMethods sds_cuda_sweeps = {.pass_bytes = sizeof(CudaSweeps),
                                      .state_bytes = sizeof(State),
-                                     .plan = sds_cuda_plan_sweeps,
+                                     .set_rules = sds_cuda_set_sweep_rules,
+                                     .complete = sds_cuda_complete_sweeps,
                                      .open = open_state,
                                      .close = close_state,
                                      .count = sds_cuda_count_sweeps,

@@ -59,10 +59,9 @@ static void size_launches(CudaSweeps *self)
     pass->workers = sds_cuda_sweep_share(self, 1, false).blocks * pass->rules.bundle_workers;
 }
 
-SDSStatus sds_cuda_plan_sweeps(Pass *pass)
+SDSStatus sds_cuda_set_sweep_rules(Pass *pass)
 {
     CudaSweeps *self = (CudaSweeps *)pass;
-    const CudaFactorization *factorization = (const CudaFactorization *)pass->factorization;
     const Executor *on = pass->on;
     const int32_t threads = on->tuning->solve_workgroup;
     for (int32_t several = 0, occupancy = 0; several < 2; several++) {
@@ -76,8 +75,14 @@ SDSStatus sds_cuda_plan_sweeps(Pass *pass)
                               .is_whole = fits_warp,
                               .cost = front_cost,
                               .update_size = vector_size};
-    SDS_TRY(sds_cuda_plan_pass(pass, self->resident[0], threads));
+    sds_cuda_complete_rules(pass, self->resident[0], threads);
+    return SDS_OK;
+}
 
+SDSStatus sds_cuda_complete_sweeps(Pass *pass)
+{
+    CudaSweeps *self = (CudaSweeps *)pass;
+    const CudaFactorization *factorization = (const CudaFactorization *)pass->factorization;
     Pool scratch = {0};
     const TableInputs inputs = table_inputs(pass, factorization->factor_start, &scratch);
     self->tables.order = factorization->tables.order;

@@ -18,7 +18,8 @@ typedef struct {
 
 SweepShare sds_cuda_sweep_share(const CudaSweeps *sweeps, int64_t members, bool several);
 
-SDSStatus sds_cuda_plan_sweeps(Pass *pass);
+SDSStatus sds_cuda_set_sweep_rules(Pass *pass);
+SDSStatus sds_cuda_complete_sweeps(Pass *pass);
 
 /* lanes.c */
 void sds_cuda_count_sweeps(const Trace *trace, Stage stage, Submatrix sub, SDSLanes *lanes);

@@ -117,7 +117,8 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
     if (border > space->limits.border ||
         (int64_t)border * graph->weight[vertex] > space->limits.entries)
         return STAYS;
-    const int32_t *neighbour = graph_neighbours(graph, vertex), degree = graph_degree(graph, vertex);
+    const int32_t *neighbour = graph_neighbours(graph, vertex),
+                  degree = graph_degree(graph, vertex);
     int32_t least = INT32_MAX;
     for (int32_t i = 0; i < degree; i++)
         least = (int32_t)lesser(least, survey[neighbour[i]].border);
@@ -170,14 +171,15 @@ SDSStatus sds_choose_picks(RoundSpace *space, Tally *total)
     SDS_TRY(share_vertices(space, survey_vertices));
     SDS_TRY(share_vertices(space, merge_twins));
     SDS_TRY(sds_check_interrupt(&space->crew));
-    SDS_TRY(sds_run_parts_in_order(&space->crew, space->graph.n, 1 << space->part_shift, make_choices, space));
+    SDS_TRY(sds_run_parts_in_order(&space->crew, space->graph.n, 1 << space->part_shift,
+                                   make_choices, space));
     *total = (Tally){0};
     for (Part *part = space->parts; part < space->parts + space->part_count; part++) {
         make_open_choices(space, part);
         part->before = *total;
-        *total = (Tally){total->kept + part->own.kept, total->picked + part->own.picked,
-                         total->columns + part->own.columns,
-                         total->clique_room + part->own.clique_room};
+        *total =
+            (Tally){total->kept + part->own.kept, total->picked + part->own.picked,
+                    total->columns + part->own.columns, total->clique_room + part->own.clique_room};
     }
     return SDS_OK;
 }

@@ -1,4 +1,4 @@
-#include "analysis/ordering/jobs.h"
+#include "analysis/jobs.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* The ordering's jobs: they run on a team, may add more jobs, and all stop at the first failure. */
+/* Jobs that can fail. They run on a team, may add more jobs, and all stop at the first failure. */
 #pragma once
 
 #include "analysis/crew.h"
