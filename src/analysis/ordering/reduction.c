@@ -7,15 +7,22 @@
  * would thicken the separators. */
 enum { MOST_GROWTH_PERCENT = 10 };
 
-/* Power grids have their least flops near a border of 16; at 24 they have a tenth more. Halving a
- * path doubles its borders, which costs nothing only while the fronts are tiny. A round that takes
- * under a quarter of the vertices is slower than minimum degree, but still faster than METIS. */
-static const struct {
+typedef struct {
     PickLimits limits;
     int32_t least_progress_percent;
-} rules[] = {[REDUCE_TWINS] = {{0, 0}, 100},
-             [REDUCE_WORK] = {{16, 48}, 25},
-             [REDUCE_DEPTH] = {{16, INT32_MAX}, 2}};
+} Rule;
+
+/* Power grids have their least flops near a border of 16. Halving a path doubles its borders, which
+ * costs nothing only while the fronts are tiny. A round that takes under a quarter of the vertices
+ * is slower than minimum degree, but still faster than METIS. */
+static const Rule rules[] = {[REDUCE_TWINS] = {{0, 0, 0}, 100},
+                             [REDUCE_WORK] = {{16, 48, 48}, 25},
+                             [REDUCE_DEPTH] = {{16, INT32_MAX, INT32_MAX}, 2}};
+
+/* Minimum degree jumps about, on one thread, and is three times slower once a graph outgrows the
+ * caches. More rounds then pay, though they add a few percent to the flops. */
+enum { LARGE_GRAPH = 1 << 15 };
+static const Rule large_graph_rule = {{24, 100, 48}, 10};
 
 static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, Reduction *reduction)
 {
@@ -24,8 +31,10 @@ static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, R
     SDS_TRY(sds_round_space_open(crew, reduction, scratch, &space));
     while (graph->n > 0) {
         const int64_t vertices = graph->n, edges = graph->start[graph->n];
-        SDS_TRY(sds_run_round(space, rules[aim].limits));
-        if (100 * (vertices - graph->n) < rules[aim].least_progress_percent * vertices ||
+        const Rule rule =
+            aim == REDUCE_WORK && vertices > LARGE_GRAPH ? large_graph_rule : rules[aim];
+        SDS_TRY(sds_run_round(space, rule.limits));
+        if (100 * (vertices - graph->n) < rule.least_progress_percent * vertices ||
             100 * (graph->start[graph->n] - edges) > MOST_GROWTH_PERCENT * edges)
             break;
     }

@@ -8,9 +8,10 @@
 #include "analysis/graph.h"
 #include "runtime/memory.h"
 
-/* Which vertices may go: the weight of their neighbours, and that times their own. */
+/* Which vertices may go: the weight of their neighbours, that times their own, and the same for a
+ * vertex that is no cheaper than a neighbour, as on a path. */
 typedef struct {
-    int32_t border, entries;
+    int32_t border, entries, tied_entries;
 } PickLimits;
 
 /* The columns that a vertex stands for, as a list. */

@@ -114,15 +114,15 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
     const int32_t border = survey[vertex].border;
     if (border == INT32_MAX)
         return MERGES;
-    if (border > space->limits.border ||
-        (int64_t)border * graph->weight[vertex] > space->limits.entries)
+    const int64_t entries = (int64_t)border * graph->weight[vertex];
+    if (border > space->limits.border || entries > space->limits.entries)
         return STAYS;
     const int32_t *neighbour = graph_neighbours(graph, vertex),
                   degree = graph_degree(graph, vertex);
     int32_t least = INT32_MAX;
     for (int32_t i = 0; i < degree; i++)
         least = (int32_t)lesser(least, survey[neighbour[i]].border);
-    if (least != border)
+    if (least != border || entries > space->limits.tied_entries)
         return least > border ? GOES : STAYS;
     uint32_t rivals = 0;
     for (int32_t i = 0; i < degree; i++)
