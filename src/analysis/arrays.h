@@ -5,6 +5,18 @@
 
 enum { NO_INDEX = -1 };
 
+/* A loop over short lists of indices spends its time waiting for what they point to, since each
+ * list ends in a mispredicted branch. So it fetches that for the later lists, in up to three steps.
+ */
+enum { NEAR_AHEAD = 16, MIDDLE_AHEAD = 32, FAR_AHEAD = 64 };
+
+/* Of so many indices, those before this one are worth looking ahead from. */
+static inline int64_t end_of_prefetching(int64_t count)
+{
+    enum { CACHED = 1 << 18 };
+    return count > CACHED ? count - FAR_AHEAD : 0;
+}
+
 static inline void fill_indices(int32_t *array, int32_t count, int32_t value)
 {
     for (int32_t i = 0; i < count; i++)

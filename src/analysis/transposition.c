@@ -108,6 +108,7 @@ static inline __attribute__((always_inline)) void mirror_lines(const Sort *sort,
 {
     const Pattern pattern = *sort->pattern;
     const FullRows full = sort->full;
+    const int64_t prefetched = end_of_prefetching(pattern_entries(&pattern));
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
     const int32_t end = first_line(&pattern, band.end, sort->bands);
     for (int32_t line = first_line(&pattern, band.first, sort->bands);
@@ -115,6 +116,13 @@ static inline __attribute__((always_inline)) void mirror_lines(const Sort *sort,
         Cursor own = cursors[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t index = pattern.index[e];
+            if (e < prefetched) {
+                const Cursor soon = cursors[pattern.index[e + NEAR_AHEAD]];
+                __builtin_prefetch(&cursors[pattern.index[e + MIDDLE_AHEAD]]);
+                __builtin_prefetch(&full.column[soon], 1);
+                if (with_sources)
+                    __builtin_prefetch(&full.source[soon], 1);
+            }
             if (with_sources)
                 full.source[own] = source_of_entry(&pattern, e);
             if (with_sources || index != line)
@@ -222,6 +230,7 @@ static void fill_piece(const Sort *sort, LoopPart band, int32_t piece)
     const Pattern pattern = *sort->pattern;
     const int32_t *position = sort->position;
     RowEntry *entries = sort->entries;
+    const int64_t prefetched = end_of_prefetching(pattern_entries(&pattern));
     Cursor *cursors = of_band(sort, sort->cursors, band.index);
     const int32_t end = first_line(&pattern, piece + 1, sort->pieces);
     for (int32_t line = first_line(&pattern, piece, sort->pieces);
@@ -229,6 +238,12 @@ static void fill_piece(const Sort *sort, LoopPart band, int32_t piece)
         const int32_t one = position[line];
         for (int32_t e = pattern.start[line], last = pattern.start[line + 1]; e < last; e++) {
             const int32_t other = position[pattern.index[e]];
+            if (e < prefetched) {
+                const int32_t *index = &pattern.index[e];
+                __builtin_prefetch(&position[index[FAR_AHEAD]]);
+                __builtin_prefetch(&cursors[position[index[MIDDLE_AHEAD]]]);
+                __builtin_prefetch(&entries[cursors[position[index[NEAR_AHEAD]]]], 1);
+            }
             entries[cursors[greater(one, other)]++] =
                 (RowEntry){(int32_t)lesser(one, other), source_of_entry(&pattern, e)};
         }

@@ -45,9 +45,12 @@ static int32_t list_lookalikes(const RoundSpace *space, int32_t vertex, int32_t 
 {
     const int32_t *neighbour = graph_neighbours(&space->graph, vertex);
     const uint32_t signature = space->survey[vertex].signature;
+    const bool prefetches = space->graph.start[vertex + 1] <= space->end_of_prefetching;
     int32_t count = 0, least = space->is_first ? vertex : 0;
     for (int32_t i = graph_degree(&space->graph, vertex) - 1; i >= 0 && neighbour[i] >= least;
          i--) {
+        if (prefetches)
+            __builtin_prefetch(&space->survey[neighbour[i + FAR_AHEAD]]);
         if (space->survey[neighbour[i]].signature != signature)
             continue;
         if (neighbour[i] < vertex)
@@ -120,8 +123,12 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
     const int32_t *neighbour = graph_neighbours(graph, vertex),
                   degree = graph_degree(graph, vertex);
     int32_t least = INT32_MAX;
-    for (int32_t i = 0; i < degree; i++)
+    const bool prefetches = graph->start[vertex + 1] <= space->end_of_prefetching;
+    for (int32_t i = 0; i < degree; i++) {
+        if (prefetches)
+            __builtin_prefetch(&survey[neighbour[i + FAR_AHEAD]]);
         least = (int32_t)lesser(least, survey[neighbour[i]].border);
+    }
     if (least != border || entries > space->limits.tied_entries)
         return least > border ? GOES : STAYS;
     uint32_t rivals = 0;

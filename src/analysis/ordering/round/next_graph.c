@@ -26,6 +26,17 @@ static void list_cliques(void *context, LoopPart part)
     }
 }
 
+static inline __attribute__((always_inline)) void
+prefetch_cliques(const RoundSpace *space, const uint32_t *mark, const int32_t *neighbour)
+{
+    const int32_t fate = space->fate[neighbour[MIDDLE_AHEAD]];
+    const int32_t *clique = space->round->cliques + greater(PICKED - fate, 0);
+    __builtin_prefetch(&space->fate[neighbour[FAR_AHEAD]]);
+    __builtin_prefetch(&mark[greater(fate, 0)]);
+    __builtin_prefetch(clique);
+    __builtin_prefetch(clique + LINE_INDICES - 1);
+}
+
 /* Writes a kept vertex's neighbours in the next graph: its kept ones, and the members of its
  * cliques. Returns their number, and may write one more, since the loops avoid branches. */
 static int32_t gather_neighbours(const RoundSpace *space, Scratch *scratch, int32_t vertex,
@@ -38,6 +49,8 @@ static int32_t gather_neighbours(const RoundSpace *space, Scratch *scratch, int3
     uint32_t *mark = scratch->mark;
     const uint32_t stamp = new_stamp(space, scratch);
     for (int64_t edge = graph.start[vertex]; edge < graph.start[vertex + 1]; edge++) {
+        if (edge < space->end_of_prefetching)
+            prefetch_cliques(space, mark, &graph.neighbour[edge]);
         const int32_t other = fate[graph.neighbour[edge]];
         mark[other >= 0 ? other : self] = stamp; /* so itself too, if it has a clique */
         out[count] = other;

@@ -15,7 +15,7 @@ static SDSStatus add_round(RoundSpace *space, Tally total)
     *space->round = (Round){.earlier = reduction->last_round,
                             .picked = total.picked,
                             .clique_start = POOL_ARRAY(pool, int32_t, total.picked),
-                            .cliques = POOL_ARRAY(pool, int32_t, total.clique_room),
+                            .cliques = POOL_ARRAY(pool, int32_t, total.clique_room + LINE_INDICES),
                             .first_column = POOL_ARRAY(pool, int32_t, total.kept)};
     reduction->last_round = space->round;
     return pool->status;
@@ -28,6 +28,7 @@ SDSStatus sds_run_round(RoundSpace *space, PickLimits limits)
     SDS_TRY(check_graph_size(graph.n, graph.start[graph.n]));
     SDS_TRY(sds_check_interrupt(&space->crew));
     space->limits = limits;
+    space->end_of_prefetching = end_of_prefetching(graph.start[graph.n]);
     space->is_first = !reduction->last_round;
     space->part_shift = 0;
     while (space->part_shift < 30 && 1 << space->part_shift < part_size(&space->crew, graph.n))

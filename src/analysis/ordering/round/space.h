@@ -14,6 +14,8 @@ enum { MOST_WORKERS = 16 };
  * starts. */
 enum { MERGED = -1, PICKED = -2 };
 
+enum { LINE_INDICES = 16 }; /* in a cache line; the cliques are followed by room for so many */
+
 typedef struct {
     uint32_t signature; /* a hash of the vertex with its neighbours; once picked, its number */
     int32_t border;     /* the weight of the neighbours, or INT32_MAX if merged; once picked, the
@@ -57,7 +59,8 @@ struct RoundSpace {
 
     PickLimits limits;
     Round *round;
-    bool is_first; /* then all weights are 1, and each list of neighbours ascends */
+    int64_t end_of_prefetching; /* among the edges */
+    bool is_first;              /* then all weights are 1, and each list of neighbours ascends */
     int32_t part_shift, part_count;
     Part parts[MOST_PARTS];
 };
