@@ -69,11 +69,17 @@ static int32_t gather_neighbours(const RoundSpace *space, Scratch *scratch, int3
     return count;
 }
 
-/* For now, each start counts from its part. */
+/* For now, each start counts from its part. The room reserved is often twice what is used, so a
+ * worker that had the part before goes on where that ended, and touches fewer pages. */
 static void gather_part(void *context, LoopPart part)
 {
     RoundSpace *space = context;
-    int32_t *out = space->gathered + space->parts[part.index].gathered;
+    Scratch *scratch = &space->scratch[part.worker];
+    Part *own = &space->parts[part.index];
+    if (own == scratch->following)
+        own->gathered = own[-1].gathered + own[-1].edges;
+    scratch->following = own + 1;
+    int32_t *out = space->gathered + own->gathered;
     int64_t edges = 0;
     for (int32_t vertex = part.first; vertex < part.end; vertex++) {
         if (!may_continue(part, vertex, graph_degree(&space->graph, vertex)))
@@ -81,13 +87,15 @@ static void gather_part(void *context, LoopPart part)
         if (space->fate[vertex] < 0)
             continue;
         space->next.start[space->fate[vertex]] = edges;
-        edges += gather_neighbours(space, &space->scratch[part.worker], vertex, out + edges);
+        edges += gather_neighbours(space, scratch, vertex, out + edges);
     }
-    space->parts[part.index].edges = edges;
+    own->edges = edges;
 }
 
 static SDSStatus reserve_room(RoundSpace *space)
 {
+    for (int32_t worker = 0; worker < space->crew.workers; worker++)
+        space->scratch[worker].following = NULL;
     int64_t total = 0;
     for (int32_t index = 0; index < space->part_count; index++) {
         Part *part = &space->parts[index];

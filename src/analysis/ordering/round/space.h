@@ -22,13 +22,6 @@ typedef struct {
                            place of its last column */
 } Survey;
 
-typedef struct {
-    _Alignas(64) uint32_t stamp; /* the latest; 0 until the marks are cleared */
-    uint32_t *mark;
-    int32_t *list;
-    int64_t added[MOST_PARTS]; /* a bound on the edges that its cliques add to each part */
-} Scratch;
-
 /* Of some vertices: the kept and the picked ones, and the columns and the cliques of the latter. */
 typedef struct {
     int32_t kept, picked, columns, clique_room;
@@ -40,6 +33,14 @@ typedef struct {
     int64_t edges;           /* of its kept vertices: first in this graph, then in the next */
     int64_t gathered, first; /* where they start in `gathered`, and in the next graph */
 } Part;
+
+typedef struct {
+    _Alignas(64) uint32_t stamp; /* the latest; 0 until the marks are cleared */
+    uint32_t *mark;
+    int32_t *list;
+    const Part *following;     /* the one after the last that it gathered, or NULL */
+    int64_t added[MOST_PARTS]; /* a bound on the edges that its cliques add to each part */
+} Scratch;
 
 struct RoundSpace {
     Crew crew;
