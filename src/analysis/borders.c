@@ -8,7 +8,7 @@
 #include "analysis/arrays.h"
 #include "analysis/transposition.h"
 
-enum { SHARES_PER_WORKER = 4, MOST_SHARES = 64 };
+enum { SHARES_PER_WORKER = 16, MOST_SHARES = 64 };
 
 /* A front whose border is being filled, row by row. */
 typedef struct {
@@ -21,10 +21,17 @@ typedef struct {
     FrontTree *tree;
     PermutedRows rows;
     OpenFront *open;
-    int32_t *front_of;  /* each column */
+    int32_t *front_of;  /* each column; before that, the position of each of the caller's */
     int32_t *job_start; /* those of one level */
     int32_t *job_fronts;
 } Filling;
+
+static void find_positions(void *context, LoopPart part)
+{
+    const Filling *self = context;
+    for (int32_t k = part.first; k < part.end; k++)
+        self->front_of[self->tree->order[k]] = k;
+}
 
 /* The position of `row` in `front`. If it is new there, it joins the border of that front and of
  * each ancestor up to the first that has it already. */
@@ -143,9 +150,9 @@ static SDSStatus fill(const Crew *crew, const Pattern *pattern, Pool *scratch, F
     SDS_TRY(pool->status);
     int32_t *position = POOL_ARRAY(scratch, int32_t, tree->n);
     SDS_TRY(scratch->status);
-    SDS_TRY(sds_share_inversion(crew, tree->order, tree->n, position));
     tree->entry_start[0] = 0; /* the others are cursors until the end */
     Filling self = {tree, .front_of = position};
+    SDS_TRY(share_loop(crew, tree->n, find_positions, &self));
     SDS_TRY(sds_permuted_rows(crew, pattern, position, scratch, &self.rows, tree->entry_start + 1));
 
     const int32_t entries = pattern_entries(pattern);

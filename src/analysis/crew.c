@@ -128,21 +128,3 @@ SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *to
         start[part] += start[part - 1];
     return share_loop(crew, count, place_part, &scanning);
 }
-
-typedef struct {
-    const int32_t *permutation;
-    int32_t *inverse;
-} Inversion;
-
-static void invert_part(void *context, LoopPart part)
-{
-    const Inversion *self = context;
-    for (int32_t i = part.first; i < part.end; i++)
-        self->inverse[self->permutation[i]] = i;
-}
-
-SDSStatus sds_share_inversion(const Crew *crew, const int32_t *permutation, int32_t count,
-                              int32_t *inverse)
-{
-    return share_loop(crew, count, invert_part, &(Inversion){permutation, inverse});
-}

@@ -78,6 +78,3 @@ typedef struct {
 } Scan;
 
 SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *total);
-
-SDSStatus sds_share_inversion(const Crew *crew, const int32_t *permutation, int32_t count,
-                              int32_t *inverse);

@@ -1,6 +1,7 @@
 #include "analysis/elimination_tree.h"
 
 #include "analysis/arrays.h"
+#include "analysis/postorder.h"
 #include "analysis/transposition.h"
 
 /* For a walk over the vertices in `order` that has come to step k: fetches what later steps will
@@ -56,39 +57,6 @@ static void find_parents(const Graph *graph, const int32_t *order, const int32_t
     }
 }
 
-/* Numbers the nodes in postorder. Each subtree takes a range of numbers as large as itself, inside
- * its parent's range. One with most of that range goes first, so that few updates wait for it. The
- * others go by their vertices, but for `last_root`, which may be NO_INDEX. */
-static void number_in_postorder(int32_t n, const int32_t *parent, const int32_t *position,
-                                int32_t last_root, int32_t *size, int32_t *taken, int32_t *number)
-{
-    fill_indices(size, n, 1);
-    fill_indices(taken, n, 0);
-    for (int32_t k = 0; k < n; k++) {
-        taken[k] = taken[k] > size[k] / 2 ? taken[k] : 0; /* until now, its largest child's size */
-        if (parent[k] != NO_INDEX) {
-            size[parent[k]] += size[k];
-            taken[parent[k]] = (int32_t)greater(taken[parent[k]], size[k]);
-        }
-    }
-
-    int32_t taken_by_roots = 0;
-    for (int32_t vertex = 0; vertex < n; vertex++) {
-        const int32_t k = position[vertex], above = parent[k];
-        if (k == last_root) {
-            number[k] = n - 1;
-            continue;
-        }
-        int32_t *offset = above == NO_INDEX ? &taken_by_roots : &taken[above];
-        const bool follows = above == NO_INDEX || size[k] <= size[above] / 2;
-        number[k] = *offset * follows + size[k] - 1; /* within the parent's range, so far */
-        *offset += size[k] * follows;
-    }
-    for (int32_t k = n - 1; k >= 0; k--)
-        if (parent[k] != NO_INDEX)
-            number[k] += number[parent[k]] + 1 - size[parent[k]];
-}
-
 static int32_t find_root(int32_t *link, int32_t node)
 {
     while (link[node] != node)
@@ -136,7 +104,7 @@ static void find_lengths(const Graph *graph, const int32_t *node_of, const int32
     }
 }
 
-static SDSStatus build(const Graph *graph, const int32_t *order, Pool *scratch,
+static SDSStatus build(const Crew *crew, const Graph *graph, const int32_t *order, Pool *scratch,
                        EliminationTree *tree)
 {
     const int32_t n = graph->n;
@@ -148,7 +116,7 @@ static SDSStatus build(const Graph *graph, const int32_t *order, Pool *scratch,
     int32_t *number = tree->length;
     invert_permutation(order, n, position);
     find_parents(graph, order, position, spare, edges, parent);
-    number_in_postorder(n, parent, position, NO_INDEX, size, spare, number);
+    SDS_TRY(sds_number_in_postorder(crew, (Postorder){n, order, parent, false, size, number}));
 
     int32_t *node_of = position, *first_beneath = spare;
     for (int32_t k = 0; k < n; k++) {
@@ -169,12 +137,12 @@ static SDSStatus allocate_tree(int32_t n, Pool *pool, EliminationTree *tree)
     return pool->status;
 }
 
-SDSStatus sds_elimination_tree_build(const Graph *graph, const int32_t *order, Pool *pool,
-                                     EliminationTree *tree)
+SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const int32_t *order,
+                                     Pool *pool, EliminationTree *tree)
 {
     SDS_TRY(allocate_tree(graph->n, pool, tree));
     Pool scratch = {0};
-    const SDSStatus status = build(graph, order, &scratch, tree);
+    const SDSStatus status = build(crew, graph, order, &scratch, tree);
     sds_pool_free(&scratch);
     return status;
 }
@@ -203,10 +171,9 @@ static SDSStatus sort_known_tree(const Crew *crew, const Ordering *ordering, Poo
     const int32_t n = tree->n;
     int32_t *number = POOL_ARRAY(scratch, int32_t, n);
     SDS_TRY(scratch->status);
-    SDS_TRY(sds_share_inversion(crew, ordering->order, n, tree->vertex));
-    number_in_postorder(n, ordering->parent, tree->vertex,
-                        ordering->schur_rows > 0 ? n - 1 : NO_INDEX, tree->parent, tree->length,
-                        number);
+    SDS_TRY(
+        sds_number_in_postorder(crew, (Postorder){n, ordering->order, ordering->parent,
+                                                  ordering->schur_rows > 0, tree->length, number}));
     return share_loop(crew, n, renumber, &(Renumbering){ordering, number, tree});
 }
 
@@ -216,7 +183,7 @@ static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, co
     Graph graph;
     SDS_TRY(sds_graph_of_pattern(crew, pattern, scratch, &graph));
     SDS_TRY(sds_check_interrupt(crew));
-    return build(&graph, order, scratch, tree);
+    return build(crew, &graph, order, scratch, tree);
 }
 
 /* Turns the ordinary tree of the same order into one whose Schur rows make a full block. */

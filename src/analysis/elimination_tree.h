@@ -24,8 +24,8 @@ typedef struct {
 } EliminationTree;
 
 /* Takes time almost linear in the graph, whatever the fill. The arrays come from `pool`. */
-SDSStatus sds_elimination_tree_build(const Graph *graph, const int32_t *order, Pool *pool,
-                                     EliminationTree *tree);
+SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const int32_t *order,
+                                     Pool *pool, EliminationTree *tree);
 
 /* The same for a pattern. */
 SDSStatus sds_column_tree(const Crew *crew, const Pattern *pattern, const Ordering *ordering,

@@ -34,8 +34,8 @@ static SDSStatus keep_if_better(Search *search, OrderingMethod method)
 {
     Candidate candidate = {.method = method};
     SDS_TRY(sds_check_interrupt(&search->options->crew));
-    SDS_TRY(
-        sds_elimination_tree_build(search->graph, search->order, search->pool, &candidate.tree));
+    SDS_TRY(sds_elimination_tree_build(&search->options->crew, search->graph, search->order,
+                                       search->pool, &candidate.tree));
     SDS_TRY(sds_predict(search->graph, &candidate.tree, search->options, &candidate.prediction));
     if (candidate.prediction.time < search->best.prediction.time)
         search->best = candidate;
