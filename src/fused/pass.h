@@ -59,11 +59,12 @@ typedef struct PassMethods {
 
 /* Right-hand sides go together in order to share the reading of L. That gains little once their own
  * vectors and updates are larger than L, so no more than that many get memory, or than fit in
- * `negligible` values. */
+ * `negligible` values. A device's stacks are on its chip. */
 static inline int32_t columns_at_once(const Pass *sweeps, int32_t most, int64_t negligible)
 {
     const int64_t room = greater(sweeps->tree->exact_nnz, negligible);
-    const int64_t each = greater(sweeps->tree->n + sweeps->plan.arena_size, 1);
+    const int64_t stacks = sweeps->on->device ? 0 : sweeps->plan.stack_size * sweeps->workers;
+    const int64_t each = greater(sweeps->tree->n + sweeps->plan.arena_size + stacks, 1);
     return (int32_t)greater(1, lesser(room / each, most));
 }
 

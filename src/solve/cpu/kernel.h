@@ -24,7 +24,13 @@ static inline int32_t row_values_for(int64_t columns)
     return columns > SHORT_ROW ? LONG_ROW : columns > 1 ? SHORT_ROW : 1;
 }
 
+/* The workspace's shared array has the unknowns, then the arena, then the stacks. In values: */
+typedef struct {
+    int64_t arena, stacks, end;
+} SweepPlaces;
+
 /* plan.c */
+SweepPlaces sds_cpu_sweep_places(const Pass *pass);
 SDSStatus sds_cpu_set_sweep_rules(Pass *pass);
 SDSStatus sds_cpu_complete_sweeps(Pass *pass);
 

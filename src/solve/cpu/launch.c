@@ -31,8 +31,6 @@ static SDSStatus open_state(const Pass *pass, Pool *host, Pool *pool, void *memo
     const int64_t columns = row_values_for(pass->columns);
     const size_t bytes = real_bytes(pass->on->value_type);
     own->cpu = (const CpuPass *)pass;
-    own->arena = sds_pool_array(pool, pass->plan.arena_size * columns, bytes);
-    own->stacks = sds_pool_array(pool, pass->plan.stack_size * columns * pass->workers, bytes);
     own->block_rows = largest_block(pass);
     own->blocks = sds_pool_array(pool, own->block_rows * columns * pass->workers, bytes);
     return sds_cpu_schedule_open(&state->schedule, pass, pool);
@@ -140,7 +138,10 @@ static void solve_member(const FusedFactor *fused, const SolveJob *job)
     arguments.factor = fused->lower;
     const bool is_half = (job->parts & IN_HALVES) && job->count <= columns;
     arguments.pivots = is_whole || is_half ? job->pivots : NULL;
+    const SweepPlaces places = sds_cpu_sweep_places(&arguments.cpu->pass);
     arguments.unknowns = fused->work->scratch;
+    arguments.arena = column_of(fused->factor.on, arguments.unknowns, places.arena, 1);
+    arguments.stacks = column_of(fused->factor.on, arguments.unknowns, places.stacks, 1);
     for (int64_t first = 0; first < job->count; first += columns) {
         arguments.job = some_columns(on, job, first, columns);
         for (Stage stage = STAGE_READ_B; is_whole && stage <= STAGE_WRITE_X; stage++)

@@ -47,6 +47,14 @@ SDSStatus sds_cpu_set_sweep_rules(Pass *pass)
     return SDS_OK;
 }
 
+SweepPlaces sds_cpu_sweep_places(const Pass *pass)
+{
+    const int64_t row = row_values_for(pass->columns);
+    const int64_t arena = row * slivers_in(pass->tree->n, pass->lanes) * pass->lanes;
+    const int64_t stacks = arena + row * pass->plan.arena_size;
+    return (SweepPlaces){arena, stacks, stacks + row * pass->plan.stack_size * pass->workers};
+}
+
 SDSStatus sds_cpu_complete_sweeps(Pass *pass)
 {
     const SDSTuning *tuning = pass->on->tuning;
@@ -56,6 +64,6 @@ SDSStatus sds_cpu_complete_sweeps(Pass *pass)
     pass->columns = (int32_t)lesser(tuning->solve_columns, room == LONG_ROW    ? LONG_ROW
                                                            : room >= SHORT_ROW ? SHORT_ROW
                                                                                : 1);
-    pass->scratch_values = (int64_t)pass->tree->n * row_values_for(pass->columns);
+    pass->scratch_values = sds_cpu_sweep_places(pass).end;
     return SDS_OK;
 }
