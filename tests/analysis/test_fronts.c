@@ -174,6 +174,48 @@ Test(fronts, of_merged_and_batched_siblings_agree_with_it_too)
     }
 }
 
+static bool are_same_trees(const FrontTree *a, const FrontTree *b)
+{
+    const int32_t n = a->n, count = a->count, rows = (int32_t)a->border_start[count];
+    return count == b->count && rows == b->border_start[count] &&
+           same_indices(a->order, b->order, n) &&
+           same_indices(a->first_pivot, b->first_pivot, count) &&
+           same_indices(a->parent, b->parent, count) && same_indices(a->border, b->border, rows) &&
+           same_indices(a->relative, b->relative, rows) &&
+           same_indices(a->entry_start, b->entry_start, n + 1) &&
+           same_indices(a->entry_row, b->entry_row, a->entry_start[n]) &&
+           same_indices(a->entry_source, b->entry_source, a->entry_start[n]);
+}
+
+/* The trees are large enough for the workers' parts to cut through paths, supernodes and forks. */
+Test(fronts, are_the_same_on_any_number_of_threads)
+{
+    Random random = {13};
+    const TestMatrix matrices[] = {matrix_path(3000),
+                                   matrix_grid(60, 50, 1),
+                                   matrix_grid(700, 2, 2),
+                                   matrix_fronts(5, 300, 40),
+                                   matrix_diagonal(2000),
+                                   matrix_scenarios(150, 20, 10),
+                                   matrix_random(4000, 1, &random),
+                                   matrix_random(1500, 2, &random)};
+    for (int32_t trial = 0; trial < 4 * COUNT_OF(matrices); trial++) {
+        const TestMatrix *matrix = &matrices[trial / 4];
+        const OrderingMethod methods[] = {ORDERING_AUTO, ORDERING_ND, ORDERING_AMD,
+                                          ORDERING_NATURAL};
+        int32_t *order = order_of(matrix, (OrderRequest){.method = methods[trial % 4]});
+        SDSTuning tuning = default_tuning();
+        tuning.amalgamation_zeros = 20 * random_below(&random, 3);
+        tuning.threads = 1;
+        FrontTree serial = tree_of(matrix, order, tuning);
+        tuning.threads = 2 + random_below(&random, 4);
+        FrontTree shared = tree_of(matrix, order, tuning);
+        cr_assert(are_same_trees(&serial, &shared), "trial %d", trial);
+        sds_pool_free(&serial.pool);
+        sds_pool_free(&shared.pool);
+    }
+}
+
 Test(fronts, weights_count_as_copies_of_a_vertex)
 {
     Random random = {3};

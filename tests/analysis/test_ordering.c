@@ -187,6 +187,12 @@ Test(ordering, takes_a_chain_from_both_ends_on_a_cpu_and_by_halving_on_a_gpu)
     cr_assert_leq(gpu.longest_path, matrix.n / 50);
 }
 
+Test(ordering, adds_no_fill_to_a_long_chain_of_blocks_on_a_cpu)
+{
+    const TestMatrix matrix = with_twins(matrix_path(40000), 5);
+    cr_assert_leq(quality_of(&matrix, ON_CPU).entries, matrix.nnz * 1.01);
+}
+
 Test(ordering, halves_a_path_of_a_million_vertices)
 {
     const TestMatrix matrix = matrix_path(1000000);
@@ -196,8 +202,14 @@ Test(ordering, halves_a_path_of_a_million_vertices)
 
 Test(ordering, is_the_same_on_any_number_of_threads)
 {
-    const TestMatrix matrices[] = {matrix_grid(100, 100, 1), matrix_grid(24, 24, 24),
-                                   band(5000, 12), matrix_scenarios(400, 30, 20)};
+    Random random = {11};
+    const TestMatrix large = with_twins(matrix_grid(20000, 2, 1), 2);
+    const TestMatrix matrices[] = {matrix_grid(100, 100, 1),
+                                   matrix_grid(24, 24, 24),
+                                   band(5000, 12),
+                                   matrix_scenarios(400, 30, 20),
+                                   large,
+                                   shuffled(&large, &random)};
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {
         const int32_t *serial = order_of(&matrices[m], ON_CPU);
         for (int32_t threads = 2; threads <= 5; threads += 3)
