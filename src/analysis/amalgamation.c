@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     int64_t finish, zeros;
     int32_t last_node;
-    int32_t pivots; /* 0 for the latter */
+    int32_t pivots; /* 0 for a node that waits */
 } Child;
 
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 } Stack;
 
 typedef struct {
-    int32_t first_node, waiting; /* the second are on the stack, from the first's place on */
+    int32_t first_node, waiting; /* so many children lie on the stack from first_node on */
 } Stretch;
 
 typedef struct {

@@ -10,7 +10,7 @@ enum { NO_INDEX = -1 };
  */
 enum { NEAR_AHEAD = 16, MIDDLE_AHEAD = 32, FAR_AHEAD = 64 };
 
-/* Of so many indices, those before this one are worth looking ahead from. */
+/* Of so many indices, those before the result are worth looking ahead from. */
 static inline int64_t end_of_prefetching(int64_t count)
 {
     enum { CACHED = 1 << 18 };

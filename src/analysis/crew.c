@@ -13,7 +13,7 @@ struct Loop {
     PartJob *job;
     void *context;
     int32_t count, size, parts;
-    int32_t lanes; /* consecutive parts, which go by ticket */
+    int32_t lanes; /* runs of consecutive parts, in each of which they go by ticket */
     atomic_bool is_stopped;
     int64_t next_poll; /* only the caller's */
     SDSStatus status;
@@ -78,6 +78,7 @@ static SDSStatus run_loop(Loop *loop)
     loop->parts = (int32_t)(((int64_t)loop->count + loop->size - 1) / loop->size);
     loop->next_poll = now_ns() + POLLING_NANOSECONDS;
     const int32_t workers = (int32_t)lesser(loop->crew->workers, loop->parts);
+    loop->lanes = (int32_t)lesser(loop->lanes, workers);
     if (workers > 1)
         sds_team_run(loop->crew->team, workers, take_parts, loop);
     else
@@ -87,8 +88,7 @@ static SDSStatus run_loop(Loop *loop)
 
 SDSStatus sds_run_parts(const Crew *crew, int32_t count, int32_t size, PartJob *job, void *context)
 {
-    const int32_t lanes = (int32_t)lesser(crew->workers, MOST_LANES);
-    return run_loop(&(Loop){crew, job, context, count, size, .lanes = lanes});
+    return run_loop(&(Loop){crew, job, context, count, size, .lanes = MOST_LANES});
 }
 
 SDSStatus sds_run_parts_in_order(const Crew *crew, int32_t count, int32_t size, PartJob *job,

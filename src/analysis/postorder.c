@@ -6,7 +6,7 @@
 #include "analysis/arrays.h"
 #include "runtime/memory.h"
 
-/* A queue is a parent, or NO_INDEX for the roots, or this one, which stays empty. */
+/* A queue is a parent, or NO_INDEX for the roots, or NO_QUEUE, which stays empty. */
 enum { NO_QUEUE = -2, OTHER_QUEUES = 2 };
 
 typedef struct {

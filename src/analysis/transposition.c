@@ -268,7 +268,7 @@ static SDSStatus permute(const Crew *crew, Pool *pool, Sort *sort)
     SDS_TRY(sort->scratch.status);
     Crew counters = *crew;
     counters.workers = sort->bands;
-    sort->pieces = part_count(&counters, n);
+    sort->pieces = part_count(&counters, pattern_entries(sort->pattern));
     SDS_TRY(sds_run_parts(crew, sort->bands, 1, clear_counts, sort));
     SDS_TRY(sds_run_parts(&counters, sort->pieces, 1, count_permuted, sort));
     SDS_TRY(set_cursors(crew, sort));

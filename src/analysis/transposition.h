@@ -1,5 +1,5 @@
 /* Counting sorts of a pattern's entries, shared among a crew. Each worker takes a band of lines,
- * and has a cursor of its own in every bucket, so the result is that of one stable sort. */
+ * and has a cursor of its own in every bucket. */
 #pragma once
 
 #include "analysis/crew.h"
@@ -17,7 +17,8 @@ typedef struct {
     int32_t column, source;
 } RowEntry;
 
-/* The lower triangle of the permuted matrix, by rows. A row's entries are in no order. */
+/* The lower triangle of the permuted matrix, by rows. A row's entries are in an order that depends
+ * on the workers' timing. */
 typedef struct {
     int64_t *start; /* n + 1 */
     RowEntry *entries;

@@ -68,9 +68,9 @@ static inline int32_t columns_at_once(const Pass *sweeps, int32_t most, int64_t 
     return (int32_t)greater(1, lesser(room / each, most));
 }
 
-/* Makes the passes from `first` to `last` for which there are methods, and plans them side by side.
- * Both arrays are by kind. `request` has the fields from `on` to `must_be_positive`, which point to
- * what outlives the passes. Destroy them after a failure too. */
+/* Makes the passes from `first` on, up to `last` or to one that has no methods, and plans them side
+ * by side. Both arrays are by kind, and `first` has methods. `request` has the fields from `on` to
+ * `must_be_positive`, which point to what outlives the passes. Destroy them after a failure too. */
 SDSStatus sds_passes_create(const Crew *crew, Pass request, const PassMethods *const *methods,
                             PassKind first, PassKind last, Pass **passes);
 

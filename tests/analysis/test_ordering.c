@@ -41,6 +41,17 @@ static TestMatrix with_twins(TestMatrix matrix, int32_t size)
     return result;
 }
 
+/* Each vertex gets two leaves, so that the first round takes most of the columns. */
+static TestMatrix with_leaves(TestMatrix matrix)
+{
+    TestMatrix result = matrix_diagonal(3 * matrix.n);
+    for (int32_t k = matrix.n; k < matrix.nnz; k++)
+        matrix_add(&result, matrix.rows[k], matrix.columns[k], 1);
+    for (int32_t leaf = matrix.n; leaf < result.n; leaf++)
+        matrix_add(&result, leaf, leaf % matrix.n, 1);
+    return result;
+}
+
 static TestMatrix copies_of(TestMatrix matrix, int32_t count)
 {
     TestMatrix result = matrix_diagonal(matrix.n * count);
@@ -189,8 +200,24 @@ Test(ordering, takes_a_chain_from_both_ends_on_a_cpu_and_by_halving_on_a_gpu)
 
 Test(ordering, adds_no_fill_to_a_long_chain_of_blocks_on_a_cpu)
 {
-    const TestMatrix matrix = with_twins(matrix_path(40000), 5);
+    const TestMatrix matrix = with_leaves(with_twins(matrix_path(34000), 5));
     cr_assert_leq(quality_of(&matrix, ON_CPU).entries, matrix.nnz * 1.01);
+}
+
+/* Its first round leaves a large mesh whose vertices all have 18 neighbours. */
+Test(ordering, is_no_worse_for_leaves_on_a_large_mesh)
+{
+    enum { SIDE = 33 };
+    const int32_t steps[] = {1, SIDE, SIDE * SIDE}, n = SIDE * SIDE * SIDE;
+    TestMatrix mesh = matrix_diagonal(n);
+    for (int32_t vertex = 0; vertex < n; vertex++)
+        for (int32_t a = 0; a < 3; a++) {
+            matrix_add(&mesh, vertex, (vertex + steps[a]) % n, 1);
+            matrix_add(&mesh, vertex, (vertex + steps[a] + steps[(a + 1) % 3]) % n, 1);
+            matrix_add(&mesh, vertex, (vertex + n + steps[a] - steps[(a + 1) % 3]) % n, 1);
+        }
+    const TestMatrix leafy = with_leaves(mesh);
+    cr_assert_leq(quality_of(&leafy, ON_CPU).flops, 1.2 * quality_of(&mesh, ON_CPU).flops);
 }
 
 Test(ordering, halves_a_path_of_a_million_vertices)
@@ -203,7 +230,7 @@ Test(ordering, halves_a_path_of_a_million_vertices)
 Test(ordering, is_the_same_on_any_number_of_threads)
 {
     Random random = {11};
-    const TestMatrix large = with_twins(matrix_grid(20000, 2, 1), 2);
+    const TestMatrix large = with_leaves(matrix_grid(20000, 2, 1));
     const TestMatrix matrices[] = {matrix_grid(100, 100, 1),
                                    matrix_grid(24, 24, 24),
                                    band(5000, 12),

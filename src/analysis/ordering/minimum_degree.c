@@ -91,7 +91,7 @@ static inline void add_variables(Elimination *self, Element *element, const int3
         Node *node = &self->graph.nodes[variable];
         if (node->weight <= 0)
             continue;
-        /* Its list is read next. In a large graph, waiting for those would take a third of the time. */
+        /* Its list is read next, and in a large graph is seldom in the cache. */
         __builtin_prefetch(self->graph.lists + node->start);
         __builtin_prefetch(self->graph.lists + node->start + node->length);
         element->weight += node->weight;

@@ -15,24 +15,42 @@ typedef struct {
 /* Power grids have their least flops near a border of 16. Halving a path doubles its borders, which
  * costs nothing only while the fronts are tiny. A round that takes under a quarter of the vertices
  * is slower than minimum degree, but still faster than METIS. */
-static const Rule rules[] = {[REDUCE_TWINS] = {{0, 0, 0}, 100},
-                             [REDUCE_WORK] = {{16, 48, 48}, 25},
-                             [REDUCE_DEPTH] = {{16, INT32_MAX, INT32_MAX}, 2}};
+static const Rule rules[] = {[REDUCE_TWINS] = {{{0, 0}, {0, 0}}, 100},
+                             [REDUCE_WORK] = {{{16, 48}, {16, 48}}, 25},
+                             [REDUCE_DEPTH] = {{{16, INT32_MAX}, {16, INT32_MAX}}, 2}};
 
-/* Minimum degree jumps about, on one thread, and is three times slower once a graph outgrows the
- * caches. More rounds then pay, though they add a few percent to the flops. */
-enum { LARGE_GRAPH = 1 << 15 };
-static const Rule large_graph_rule = {{24, 100, 48}, 10};
+/* Minimum degree jumps about, on one thread, and is much slower once a graph outgrows the caches.
+ * More rounds then pay, if the graph is so like a tree that most of its columns have gone. In a
+ * mesh they would add to the flops. */
+static Rule choose_rule(ReductionAim aim, const Reduction *reduction, int32_t columns)
+{
+    enum { LARGE_GRAPH = 1 << 15 };
+    const bool goes_further = aim == REDUCE_WORK && reduction->graph.n > LARGE_GRAPH &&
+                              reduction->eliminated > columns / 2;
+    return goes_further ? (Rule){{{24, 100}, rules[aim].limits.tied}, 10} : rules[aim];
+}
+
+/* The edges may lie in the first graph's array, which would stay beside the search's memory. */
+static SDSStatus shrink_edges(Reduction *reduction, int64_t first_edges)
+{
+    Graph *graph = &reduction->graph;
+    int32_t *roomy = graph->neighbour;
+    if (graph->start[graph->n] >= first_edges / 2)
+        return SDS_OK;
+    graph->neighbour =
+        sds_pool_upload(&reduction->pool, roomy, graph->start[graph->n], sizeof *roomy, NULL);
+    sds_pool_release(&reduction->pool, roomy);
+    return reduction->pool.status;
+}
 
 static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, Reduction *reduction)
 {
     const Graph *graph = &reduction->graph;
     RoundSpace *space = NULL;
     SDS_TRY(sds_round_space_open(crew, reduction, scratch, &space));
-    while (graph->n > 0) {
+    for (const int32_t columns = graph->n; graph->n > 0;) {
         const int64_t vertices = graph->n, edges = graph->start[graph->n];
-        const Rule rule =
-            aim == REDUCE_WORK && vertices > LARGE_GRAPH ? large_graph_rule : rules[aim];
+        const Rule rule = choose_rule(aim, reduction, columns);
         SDS_TRY(sds_run_round(space, rule.limits));
         if (100 * (vertices - graph->n) < rule.least_progress_percent * vertices ||
             100 * (graph->start[graph->n] - edges) > MOST_GROWTH_PERCENT * edges)
@@ -40,7 +58,8 @@ static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, R
     }
     /* METIS does not look for twins by itself. */
     if (aim == REDUCE_DEPTH && graph->n > 0)
-        return sds_run_round(space, rules[REDUCE_TWINS].limits);
+        SDS_TRY(sds_run_round(space, rules[REDUCE_TWINS].limits));
+    sds_release_spare_graph(space);
     return SDS_OK;
 }
 
@@ -65,9 +84,10 @@ SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
     SDS_TRY(reduction->pool.status);
     SDS_TRY(share_loop(crew, pattern->n, start_members, reduction));
     Pool scratch = {0};
+    const int64_t edges = reduction->graph.start[pattern->n];
     const SDSStatus status = run_rounds(crew, aim, &scratch, reduction);
     sds_pool_free(&scratch);
-    return status;
+    return status == SDS_OK ? shrink_edges(reduction, edges) : status;
 }
 
 typedef struct {

@@ -8,10 +8,14 @@
 #include "analysis/graph.h"
 #include "runtime/memory.h"
 
-/* Which vertices may go: the weight of their neighbours, that times their own, and the same for a
- * vertex that is no cheaper than a neighbour, as on a path. */
+/* The most for a vertex to go: the weight of its neighbours, and that times its own. */
 typedef struct {
-    int32_t border, entries, tied_entries;
+    int32_t border, entries;
+} PickLimit;
+
+/* A vertex is tied if it is no cheaper than a neighbour, as all over a path or a regular mesh. */
+typedef struct {
+    PickLimit untied, tied;
 } PickLimits;
 
 /* The columns that a vertex stands for, as a list. */
@@ -53,6 +57,9 @@ SDSStatus sds_round_space_open(const Crew *crew, Reduction *reduction, Pool *poo
                                RoundSpace **opened);
 
 SDSStatus sds_run_round(RoundSpace *space, PickLimits limits);
+
+/* After the last round. */
+void sds_release_spare_graph(RoundSpace *space);
 
 /* Puts a vertex's columns in the order from `place` on, the first with that length. */
 static inline void eliminate_members(const Reduction *reduction, int32_t vertex, int32_t place,

@@ -16,10 +16,10 @@ SDSStatus sds_cpu_set_factor_rules(Pass *pass);
  * workers' parts of the shared array. */
 SDSStatus sds_cpu_complete_factor_pass(Pass *pass);
 
-/* `work_of` gives a front's nanoseconds on one core. */
+/* Adds the rules that all passes share. `work_of` gives a front's nanoseconds on one core. */
 void sds_cpu_complete_rules(Pass *pass, double (*work_of)(int32_t pivots, int32_t rows));
 
-/* Two steps of that: the instruction set with its lanes, and the threads for so many nanoseconds.
+/* Two of its steps: the instruction set with its lanes, and the threads for so many nanoseconds.
  */
 void sds_cpu_choose_kernels(Pass *pass);
 int32_t sds_cpu_workers_for(const Executor *on, double work);

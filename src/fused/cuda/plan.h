@@ -15,7 +15,7 @@ typedef struct {
 SDSStatus sds_cuda_set_factor_rules(Pass *pass);
 SDSStatus sds_cuda_complete_factor_pass(Pass *pass);
 
-/* For a member's share of so many blocks. */
+/* Adds the rules that all passes share, for a member's share of so many blocks. */
 void sds_cuda_complete_rules(Pass *pass, int32_t blocks, int32_t threads);
 
 /* As many blocks as the device holds at once. */

@@ -108,6 +108,11 @@ static void merge_twins(void *context, LoopPart part)
     }
 }
 
+static inline bool is_within(PickLimit limit, int32_t border, int32_t weight)
+{
+    return border <= limit.border && (int64_t)border * weight <= limit.entries;
+}
+
 /* A cheap vertex goes if no neighbour has a smaller border, and no earlier one with the same goes.
  * So its choice stays open while such a neighbour's is. */
 static inline Choice choose(const RoundSpace *space, int32_t vertex)
@@ -117,8 +122,7 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
     const int32_t border = survey[vertex].border;
     if (border == INT32_MAX)
         return MERGES;
-    const int64_t entries = (int64_t)border * graph->weight[vertex];
-    if (border > space->limits.border || entries > space->limits.entries)
+    if (!is_within(space->limits.untied, border, graph->weight[vertex]))
         return STAYS;
     const int32_t *neighbour = graph_neighbours(graph, vertex),
                   degree = graph_degree(graph, vertex);
@@ -129,7 +133,7 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
             __builtin_prefetch(&survey[neighbour[i + FAR_AHEAD]]);
         least = (int32_t)lesser(least, survey[neighbour[i]].border);
     }
-    if (least != border || entries > space->limits.tied_entries)
+    if (least != border || !is_within(space->limits.tied, border, graph->weight[vertex]))
         return least > border ? GOES : STAYS;
     uint32_t rivals = 0;
     for (int32_t i = 0; i < degree; i++)

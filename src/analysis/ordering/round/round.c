@@ -52,6 +52,13 @@ SDSStatus sds_run_round(RoundSpace *space, PickLimits limits)
     return SDS_OK;
 }
 
+void sds_release_spare_graph(RoundSpace *space)
+{
+    sds_pool_release(&space->reduction->pool, space->next.start);
+    sds_pool_release(&space->reduction->pool, space->next.weight);
+    sds_pool_release(&space->reduction->pool, space->next_members);
+}
+
 SDSStatus sds_round_space_open(const Crew *crew, Reduction *reduction, Pool *pool,
                                RoundSpace **opened)
 {

@@ -1,5 +1,5 @@
 /* The steps of sds_run_round, and what they share. Each loop goes over the same parts of the
- * vertices, which have a power of two. */
+ * vertices, whose size is a power of two. */
 #pragma once
 
 #include <stdatomic.h>
