@@ -228,24 +228,30 @@ SDSStatus sds_pivoted_fill(const PivotedFactor *pivoted, void *x, double value)
     return send(pivoted, x, pivoted->vector);
 }
 
-static SDSStatus find_share(const PivotedFactor *pivoted, const void *x, const void *b,
-                            const void *scale, Pool *scratch, double *share)
+static SDSStatus find_shares(const PivotedFactor *pivoted, const void *x, const void *b,
+                             const void *other_scale, Pool *scratch, double shares[2])
 {
-    double *near_b = POOL_ARRAY(scratch, double, pivoted->a.n);
-    double *weight = POOL_ARRAY(scratch, double, pivoted->a.n);
+    const HostMatrix *a = &pivoted->a;
+    double *near_b = POOL_ARRAY(scratch, double, a->n), *weight = POOL_ARRAY(scratch, double, a->n);
     SDS_TRY(scratch->status);
-    SDS_TRY(fetch(pivoted, weight, scale));
     SDS_TRY(fetch(pivoted, pivoted->vector, x));
     SDS_TRY(fetch(pivoted, near_b, b));
-    return sds_host_matrix_residual_share(&pivoted->a, pivoted->vector, near_b, weight, scratch,
-                                          share);
+    BlockResidual residual;
+    SDS_TRY(sds_host_matrix_residual(a, pivoted->vector, near_b, scratch, &residual));
+    shares[0] = sds_host_matrix_residual_share(a, &residual, a->scale, pivoted->vector);
+    shares[1] = 0;
+    if (other_scale) {
+        SDS_TRY(fetch(pivoted, weight, other_scale));
+        shares[1] = sds_host_matrix_residual_share(a, &residual, weight, pivoted->vector);
+    }
+    return SDS_OK;
 }
 
-SDSStatus sds_pivoted_residual_share(const PivotedFactor *pivoted, const void *x, const void *b,
-                                     const void *scale, double *share)
+SDSStatus sds_pivoted_residual_shares(const PivotedFactor *pivoted, const void *x, const void *b,
+                                      const void *other_scale, double shares[2])
 {
     Pool scratch = {.space = pivoted->host_space};
-    const SDSStatus status = find_share(pivoted, x, b, scale, &scratch, share);
+    const SDSStatus status = find_shares(pivoted, x, b, other_scale, &scratch, shares);
     sds_pool_free(&scratch);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "pivoting/host_matrix.h"
 
+#include <string.h>
+
 #include "matrix/row_sum.h"
 
 static SDSStatus allocate(int32_t n, int64_t entries, Pool *pool, HostMatrix *a)
@@ -96,38 +98,49 @@ static void join_blocks(const HostMatrix *a, int32_t *parent)
 {
     for (int32_t row = 0; row < a->n; row++)
         parent[row] = row;
-    for (int32_t j = 0; j < a->n; j++)
-        for (int64_t k = a->start[j] + 1; k < a->start[j + 1]; k++) {
-            const int32_t first = find_root(parent, a->column[a->start[j]]);
-            parent[find_root(parent, a->column[k])] = first;
-        }
+    for (int32_t j = 0; j < a->n; j++) {
+        if (a->start[j] == a->start[j + 1])
+            continue;
+        const int32_t first = find_root(parent, a->column[a->start[j]]);
+        for (int64_t k = a->start[j] + 1; k < a->start[j + 1]; k++)
+            if (parent[a->column[k]] != first)
+                parent[find_root(parent, a->column[k])] = first;
+    }
+    for (int32_t row = 0; row < a->n; row++)
+        parent[row] = find_root(parent, row);
 }
 
 /* The products are exact, since those with a huge x could round to any residual. */
-static double scaled_residual(const HostMatrix *a, int32_t row, const double *x, double b)
+SDSStatus sds_host_matrix_residual(const HostMatrix *a, double *x, const double *b, Pool *pool,
+                                   BlockResidual *residual)
 {
-    RowSum sum = {0};
-    for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
-        add_term(&sum, a->value[k], x[a->column[k]] / a->scale[a->column[k]], EXACT_TERMS);
-    return size_or_infinity(row_residual(sum, b * a->scale[row]));
-}
-
-SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
-                                         const double *weight, Pool *scratch, double *share)
-{
-    int32_t *parent = POOL_ARRAY(scratch, int32_t, a->n);
-    double *largest_b = POOL_ZEROS(scratch, double, a->n);
-    SDS_TRY(scratch->status);
-    join_blocks(a, parent);
+    *residual = (BlockResidual){b, POOL_ARRAY(pool, double, a->n), POOL_ARRAY(pool, int32_t, a->n)};
+    SDS_TRY(pool->status);
+    join_blocks(a, residual->block);
+    for (int32_t row = 0; row < a->n; row++)
+        x[row] /= a->scale[row];
     for (int32_t row = 0; row < a->n; row++) {
-        double *largest = &largest_b[find_root(parent, row)];
-        *largest = larger(*largest, fabs(b[row] * weight[row]));
-    }
-    *share = 0;
-    for (int32_t row = 0; row < a->n; row++) {
-        const double residual = scaled_residual(a, row, x, b[row]) * (weight[row] / a->scale[row]);
-        if (residual > 0)
-            *share = larger(*share, size_or_infinity(residual / largest_b[find_root(parent, row)]));
+        RowSum sum = {0};
+        for (int64_t k = a->start[row]; k < a->start[row + 1]; k++)
+            add_term(&sum, a->value[k], x[a->column[k]], EXACT_TERMS);
+        residual->scaled[row] = size_or_infinity(row_residual(sum, b[row] * a->scale[row]));
     }
     return SDS_OK;
+}
+
+double sds_host_matrix_residual_share(const HostMatrix *a, const BlockResidual *residual,
+                                      const double *weight, double *largest_b)
+{
+    memset(largest_b, 0, (size_t)a->n * sizeof *largest_b);
+    for (int32_t row = 0; row < a->n; row++) {
+        double *largest = &largest_b[residual->block[row]];
+        *largest = larger(*largest, fabs(residual->b[row] * weight[row]));
+    }
+    double share = 0;
+    for (int32_t row = 0; row < a->n; row++) {
+        const double size = residual->scaled[row] * (weight[row] / a->scale[row]);
+        if (size > 0)
+            share = larger(share, size_or_infinity(size / largest_b[residual->block[row]]));
+    }
+    return share;
 }

@@ -23,7 +23,18 @@ SDSStatus sds_host_matrix_without(const HostMatrix *a, const int32_t *rows, int3
 /* The first row that holds NaN or infinity, counted from 1; 0 if there is none. */
 int32_t sds_host_matrix_bad_row(const HostMatrix *a);
 
-/* The largest ratio of |W (b - A x)| to |W b|, in the maximum norm, over the independent blocks of
- * the equations. A, x and b are unscaled, and W is the diagonal matrix of `weight`. */
-SDSStatus sds_host_matrix_residual_share(const HostMatrix *a, const double *x, const double *b,
-                                         const double *weight, Pool *scratch, double *share);
+/* |b - A x|, and the independent block of each equation. */
+typedef struct {
+    const double *b;
+    double *scaled; /* by S */
+    int32_t *block;
+} BlockResidual;
+
+/* x and b are unscaled, and x is overwritten. The arrays come from `pool`. */
+SDSStatus sds_host_matrix_residual(const HostMatrix *a, double *x, const double *b, Pool *pool,
+                                   BlockResidual *residual);
+
+/* The largest ratio of |W (b - A x)| to |W b|, in the maximum norm, over the blocks. W is the
+ * diagonal matrix of `weight`, and `largest_b` is scratch. */
+double sds_host_matrix_residual_share(const HostMatrix *a, const BlockResidual *residual,
+                                      const double *weight, double *largest_b);

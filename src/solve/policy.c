@@ -197,16 +197,17 @@ static SDSStatus try_pivoted(SolveState *state, void *x, const void *b, Accuracy
                              Search *refined, double *share)
 {
     const Checks *checks = &state->checks;
-    const PivotedFactor *pivoted = &state->pivoted;
-    double other = 0;
     SDS_TRY(refine(state, x, b, accuracy, refined));
     *share = 0;
     if (refined->has_passed && checks->outcome.inertia_check == SDS_CONFIRMED)
         return SDS_OK;
-    SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, pivoted->factor.scale, share));
-    if (checks->outcome.inertia_check == SDS_BORDERLINE)
-        SDS_TRY(sds_pivoted_residual_share(pivoted, x, b, state->fused->scale, &other));
-    *share = *share >= checks->most_share ? *share : other >= BORDERLINE_SHARE ? other : 0;
+    const bool is_borderline = checks->outcome.inertia_check == SDS_BORDERLINE;
+    double shares[2];
+    SDS_TRY(sds_pivoted_residual_shares(&state->pivoted, x, b,
+                                        is_borderline ? state->fused->scale : NULL, shares));
+    *share = shares[0] >= checks->most_share ? shares[0]
+             : shares[1] >= BORDERLINE_SHARE ? shares[1]
+                                             : 0;
     return SDS_OK;
 }
 
