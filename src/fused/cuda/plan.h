@@ -38,6 +38,14 @@ static inline int32_t grid_of(const Pass *pass)
 
 static inline TableInputs table_inputs(Pass *pass, const int64_t *factor_start, Pool *scratch)
 {
-    return (TableInputs){pass->tree, &pass->plan,   pass->rules.block_rows, factor_start,
-                         scratch,    &pass->tables, pass->on->stream};
+    const Executor *on = pass->on;
+    return (TableInputs){
+        .tree = pass->tree,
+        .plan = &pass->plan,
+        .block_rows = pass->rules.block_rows,
+        .factor_start = factor_start,
+        .scratch = scratch,
+        .device = &pass->tables,
+        .stream = on->stream,
+        .crew = sds_crew(on->team, on->tuning, pass->tree->entry_start[pass->tree->n])};
 }

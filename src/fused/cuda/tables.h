@@ -4,6 +4,7 @@
  * consecutive in the child, so the number of set bits below a row gives its place there. */
 #pragma once
 
+#include "analysis/crew.h"
 #include "analysis/plan.h"
 #include "fused/cuda/layout.h"
 
@@ -105,6 +106,7 @@ typedef struct {
     const int64_t *factor_start; /* for each front */
     Pool *scratch, *device;
     void *stream;
+    Crew crew;
 } TableInputs;
 
 /* Each fills its own fields of `tables` with device arrays; the tasks go with the tiles. */

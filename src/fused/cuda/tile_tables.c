@@ -13,7 +13,7 @@ typedef struct {
     int32_t *first_tile; /* for each front, and one past the last */
     int64_t *next_piece; /* for each tile: a count, then a cursor, then its end */
     int64_t *next_entry; /* likewise */
-    Segment *segments;   /* of one child */
+    Segment *segments;   /* of one child, for each worker */
 } Builder;
 
 static int32_t tile_index(const Builder *builder, int32_t front, int32_t row, int32_t column)
@@ -58,16 +58,18 @@ static void sort_column(Builder *builder, int32_t front, int32_t column)
     }
 }
 
-static void sort_by_tile(Builder *builder)
+static void sort_by_tile(void *context, LoopPart part)
 {
-    const FrontTree *tree = builder->inputs->tree;
-    for (int32_t front = 0; front < tree->count; front++) {
-        if (builder->inputs->plan->fronts[front].chain != NO_CHAIN)
+    Builder own = *(const Builder *)context;
+    const FrontTree *tree = own.inputs->tree;
+    own.segments += (int64_t)part.worker * blocks_of(tree->n, own.tile);
+    for (int32_t front = part.first; front < part.end; front++) {
+        if (own.inputs->plan->fronts[front].chain != NO_CHAIN)
             continue;
         for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
-            sort_child(builder, front, tree->children[c]);
+            sort_child(&own, front, tree->children[c]);
         for (int32_t column = 0; column < front_pivots(tree, front); column++)
-            sort_column(builder, front, column);
+            sort_column(&own, front, column);
     }
 }
 
@@ -123,7 +125,9 @@ static SDSStatus number_tiles(Builder *builder, Pool *scratch)
     }
     builder->next_piece = POOL_ZEROS(scratch, int64_t, builder->first_tile[tree->count]);
     builder->next_entry = POOL_ZEROS(scratch, int64_t, builder->first_tile[tree->count]);
-    builder->segments = POOL_ARRAY(scratch, Segment, blocks_of(tree->n, builder->tile));
+    builder->segments =
+        POOL_ARRAY(scratch, Segment,
+                   (int64_t)builder->inputs->crew.workers * blocks_of(tree->n, builder->tile));
     return scratch->status;
 }
 
@@ -134,7 +138,7 @@ SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, FactorTables *tables)
     Builder builder = {.inputs = inputs, .tile = inputs->block_rows};
     FactorTables *host = &builder.host;
     SDS_TRY(number_tiles(&builder, scratch));
-    sort_by_tile(&builder);
+    SDS_TRY(share_loop(&inputs->crew, inputs->tree->count, sort_by_tile, &builder));
 
     const int32_t tile_count = builder.first_tile[inputs->tree->count];
     const int64_t piece_count = start_cursors(builder.next_piece, tile_count);
@@ -147,7 +151,7 @@ SDSStatus sds_cuda_tile_tables(const TableInputs *inputs, FactorTables *tables)
     host->tile_positions = POOL_ARRAY(scratch, uint16_t, entry_count);
     host->tasks = POOL_ARRAY(scratch, FactorTask, plan->task_count);
     SDS_TRY(scratch->status);
-    sort_by_tile(&builder);
+    SDS_TRY(share_loop(&inputs->crew, inputs->tree->count, sort_by_tile, &builder));
     for (int32_t index = 0; index < plan->task_count; index++)
         host->tasks[index] = describe_task(&builder, index);
 

@@ -20,6 +20,17 @@ static int64_t update_place(const Plan *plan, int32_t front)
     return place_of(plan->fronts[front].update, plan->fronts[front].on_stack);
 }
 
+static int32_t children_of(const FrontTree *tree, int32_t front)
+{
+    return tree->child_start[front + 1] - tree->child_start[front];
+}
+
+static int32_t entries_in(const FrontTree *tree, int32_t front)
+{
+    return tree->entry_start[tree->first_pivot[front + 1]] -
+           tree->entry_start[tree->first_pivot[front]];
+}
+
 static WarpFront add_front(Builder *builder, int32_t front)
 {
     const FrontTree *tree = builder->inputs->tree;
@@ -45,15 +56,16 @@ static WarpFront add_front(Builder *builder, int32_t front)
         .first_pivot = first_pivot,
         .pivots = end_pivot - first_pivot,
         .rows = front_rows(tree, front),
-        .children = tree->child_start[front + 1] - tree->child_start[front],
-        .entries = tree->entry_start[end_pivot] - tree->entry_start[first_pivot],
+        .children = children_of(tree, front),
+        .entries = entries_in(tree, front),
         .arrivals = plan->fronts[front].arrivals,
         .expected = plan->fronts[front].expected,
     };
 }
 
-static WarpChain add_chain(Builder *builder, int32_t index)
+static WarpChain place_chain(Builder *builder, int32_t index)
 {
+    const FrontTree *tree = builder->inputs->tree;
     const Plan *plan = builder->inputs->plan;
     WarpChain chain = {
         .first_front = plan->chain_start[index],
@@ -62,11 +74,23 @@ static WarpChain add_chain(Builder *builder, int32_t index)
         .first_entry = builder->entry_count,
         .signal = plan->signals[index],
     };
-    for (int32_t i = chain.first_front; i < chain.end_front; i++)
-        builder->host.fronts[i] = add_front(builder, plan->chain_fronts[i]);
+    for (int32_t i = chain.first_front; i < chain.end_front; i++) {
+        builder->child_count += children_of(tree, plan->chain_fronts[i]);
+        builder->entry_count += entries_in(tree, plan->chain_fronts[i]);
+    }
     chain.end_child = builder->child_count;
     chain.end_entry = builder->entry_count;
     return chain;
+}
+
+static void fill_chains(void *context, LoopPart part)
+{
+    Builder own = *(const Builder *)context;
+    const WarpChain *first = &own.host.chains[part.first], *last = &own.host.chains[part.end - 1];
+    own.child_count = first->first_child;
+    own.entry_count = first->first_entry;
+    for (int32_t i = first->first_front; i < last->end_front; i++)
+        own.host.fronts[i] = add_front(&own, own.inputs->plan->chain_fronts[i]);
 }
 
 SDSStatus sds_cuda_warp_tables(const TableInputs *inputs, FactorTables *tables)
@@ -85,7 +109,8 @@ SDSStatus sds_cuda_warp_tables(const TableInputs *inputs, FactorTables *tables)
     SDS_TRY(scratch->status);
 
     for (int32_t chain = 0; chain < plan->chain_count; chain++)
-        host->chains[chain] = add_chain(&builder, chain);
+        host->chains[chain] = place_chain(&builder, chain);
+    SDS_TRY(share_loop(&inputs->crew, plan->chain_count, fill_chains, &builder));
 
     tables->chains = UPLOAD(inputs, host->chains, plan->chain_count);
     tables->fronts = UPLOAD(inputs, host->fronts, front_count);

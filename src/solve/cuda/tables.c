@@ -7,6 +7,7 @@ typedef struct {
     const TableInputs *inputs;
     SolveTables host; /* its pieces are NULL while they are counted */
     int64_t piece_count;
+    int64_t *first_piece; /* of each part of the slots; until then, the count of the one before */
 } Builder;
 
 static int32_t update_place(const Plan *plan, int32_t front, int32_t row)
@@ -83,19 +84,28 @@ static SolveTask add_task(Builder *builder, int32_t index)
     };
 }
 
-static void describe_plan(Builder *builder)
+static SolveChain add_chain(Builder *builder, int32_t chain)
 {
     const Plan *plan = builder->inputs->plan;
-    builder->piece_count = 0;
-    for (int32_t chain = 0; chain < plan->chain_count; chain++) {
-        const int32_t first = plan->chain_start[chain], end = plan->chain_start[chain + 1];
-        for (int32_t i = first; i < end; i++)
-            builder->host.fronts[i] = add_front(builder, plan->chain_fronts[i], 0, INT32_MAX);
-        builder->host.chains[chain] =
-            (SolveChain){first, end, link_to_parent(builder, last_front_of(plan, chain), chain)};
+    const int32_t first = plan->chain_start[chain], end = plan->chain_start[chain + 1];
+    for (int32_t i = first; i < end; i++)
+        builder->host.fronts[i] = add_front(builder, plan->chain_fronts[i], 0, INT32_MAX);
+    return (SolveChain){first, end, link_to_parent(builder, last_front_of(plan, chain), chain)};
+}
+
+static void describe_slots(void *context, LoopPart part)
+{
+    Builder own = *(const Builder *)context;
+    const int32_t chains = own.inputs->plan->chain_count;
+    own.piece_count = own.host.pieces ? own.first_piece[part.index] : 0;
+    for (int32_t slot = part.first; slot < part.end; slot++) {
+        if (slot < chains)
+            own.host.chains[slot] = add_chain(&own, slot);
+        else
+            own.host.tasks[slot - chains] = add_task(&own, slot - chains);
     }
-    for (int32_t task = 0; task < plan->task_count; task++)
-        builder->host.tasks[task] = add_task(builder, task);
+    if (!own.host.pieces)
+        own.first_piece[part.index + 1] = own.piece_count;
 }
 
 SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, SolveTables *tables)
@@ -108,14 +118,19 @@ SDSStatus sds_cuda_solve_tables(const TableInputs *inputs, SolveTables *tables)
     host->tasks = POOL_ARRAY(scratch, SolveTask, plan->task_count);
     host->chains = POOL_ARRAY(scratch, SolveChain, plan->chain_count);
     host->fronts = POOL_ARRAY(scratch, SolveFront, front_count);
+    const int32_t slots = slot_of_task(plan, plan->task_count);
+    const int32_t parts = part_count(&inputs->crew, slots);
+    builder.first_piece = POOL_ZEROS(scratch, int64_t, parts + 1);
     SDS_TRY(scratch->status);
-    describe_plan(&builder);
+    SDS_TRY(share_loop(&inputs->crew, slots, describe_slots, &builder));
+    for (int32_t part = 1; part <= parts; part++)
+        builder.first_piece[part] = builder.piece_count += builder.first_piece[part];
     if (builder.piece_count > INT32_MAX - WARP || plan->arena_size > INT32_MAX)
         return sds_fail(SDS_ERROR_TOO_LARGE,
                         "the factor is too large: the solve's updates pass 2^31 rows");
     host->pieces = POOL_ARRAY(scratch, StripPiece, builder.piece_count);
     SDS_TRY(scratch->status);
-    describe_plan(&builder);
+    SDS_TRY(share_loop(&inputs->crew, slots, describe_slots, &builder));
 
     tables->task_count = plan->task_count;
     tables->tasks = UPLOAD(inputs, host->tasks, plan->task_count);
