@@ -9,6 +9,13 @@
 
 enum { IDLE_POLL_NANOSECONDS = 20000000, NANOSECONDS = 1000000000 };
 
+typedef struct Fork {
+    struct Fork *next;
+    ItemFunction *run;
+    void *context;
+    int32_t count, started, running;
+} Fork;
+
 struct Jobs {
     const Crew *crew;
     pthread_t caller;
@@ -18,6 +25,7 @@ struct Jobs {
     Pool pool;
     Job *waiting; /* by the length of their ranges, ascending */
     int32_t count, capacity, running;
+    Fork *forks;
     SDSStatus status;
     char message[MESSAGE_BYTES];
 };
@@ -65,12 +73,15 @@ SDSStatus sds_jobs_add(Jobs *jobs, Job job)
     pthread_mutex_lock(&jobs->lock);
     const SDSStatus status = insert(jobs, job);
     record(jobs, status);
-    pthread_cond_signal(&jobs->changed);
+    if (jobs->forks) /* One that waits for its fork would not take the job. */
+        pthread_cond_broadcast(&jobs->changed);
+    else
+        pthread_cond_signal(&jobs->changed);
     pthread_mutex_unlock(&jobs->lock);
     return status;
 }
 
-/* This and the next are called with the lock held, and let go of it meanwhile. */
+/* This and the next two are called with the lock held, and let go of it meanwhile. */
 static void run_next(Jobs *jobs)
 {
     const Job job = jobs->waiting[--jobs->count];
@@ -82,6 +93,18 @@ static void run_next(Jobs *jobs)
     pthread_mutex_lock(&jobs->lock);
     record(jobs, status);
     if (--jobs->running == 0)
+        pthread_cond_broadcast(&jobs->changed);
+}
+
+static void run_item(Jobs *jobs, Fork *fork)
+{
+    const int32_t item = fork->started++;
+    fork->running++;
+    pthread_mutex_unlock(&jobs->lock);
+    const SDSStatus status = fork->run(jobs, fork->context, item);
+    pthread_mutex_lock(&jobs->lock);
+    record(jobs, status);
+    if (--fork->running == 0)
         pthread_cond_broadcast(&jobs->changed);
 }
 
@@ -100,14 +123,38 @@ static void idle(Jobs *jobs)
     pthread_mutex_lock(&jobs->lock);
 }
 
+SDSStatus sds_jobs_fork(Jobs *jobs, ItemFunction *run, void *context, int32_t count)
+{
+    pthread_mutex_lock(&jobs->lock);
+    Fork fork = {jobs->forks, run, context, .count = count};
+    jobs->forks = &fork;
+    pthread_cond_broadcast(&jobs->changed);
+    while (jobs->status == SDS_OK && fork.started < count)
+        run_item(jobs, &fork);
+    while (fork.running > 0)
+        idle(jobs);
+    Fork **link = &jobs->forks;
+    while (*link != &fork)
+        link = &(*link)->next;
+    *link = fork.next;
+    const SDSStatus status = jobs->status;
+    pthread_mutex_unlock(&jobs->lock);
+    return status;
+}
+
 static void work(void *context, int32_t worker)
 {
     (void)worker;
     Jobs *jobs = context;
     pthread_mutex_lock(&jobs->lock);
     while (jobs->status == SDS_OK && jobs->count + jobs->running > 0) {
+        Fork *fork = jobs->forks;
+        while (fork && fork->started == fork->count)
+            fork = fork->next;
         if (jobs->count > 0)
             run_next(jobs);
+        else if (fork)
+            run_item(jobs, fork);
         else
             idle(jobs);
     }

@@ -19,5 +19,11 @@ SDSStatus sds_jobs_run(const Crew *crew, int32_t workers, Job first);
 
 SDSStatus sds_jobs_add(Jobs *jobs, Job job);
 
+typedef SDSStatus ItemFunction(Jobs *jobs, void *context, int32_t item);
+
+/* For a job: runs the items from 0 up to `count`, with the help of the workers that have no job,
+ * and returns when they have ended. */
+SDSStatus sds_jobs_fork(Jobs *jobs, ItemFunction *run, void *context, int32_t count);
+
 /* Not SDS_OK once a job has failed or the caller has interrupted. Long jobs ask now and then. */
 SDSStatus sds_jobs_check(Jobs *jobs);

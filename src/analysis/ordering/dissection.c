@@ -168,7 +168,7 @@ static SDSStatus add_components(const Piece *piece, const int32_t *ends, int32_t
 static SDSStatus bisect(Piece *piece, int32_t *side, int32_t *moves)
 {
     const OrderingOptions *options = piece->dissection->options;
-    SDS_TRY(sds_find_good_separator(piece->jobs, &piece->graph, options, side, moves));
+    SDS_TRY(sds_find_good_separator(piece->jobs, &piece->graph, options, &piece->pool, side));
     int32_t start[SIDE_COUNT + 1] = {0}, separator = 0;
     for (int32_t i = 0; i < piece->count; i++) {
         start[side[i] + 1]++;

@@ -36,24 +36,44 @@ bool sds_sides_repay_cuts(const OrderingOptions *options, int64_t separator, int
     return options->for_gpu || repays(options, CUT_GAIN, (double)separator, ends);
 }
 
+typedef struct {
+    const Graph *graph;
+    SeparatorOptions first;
+    int32_t *sides; /* of each retry in turn */
+} Retries;
+
+static SDSStatus retry(Jobs *jobs, void *context, int32_t item)
+{
+    const Retries *self = context;
+    const int32_t number = item + 1;
+    const SeparatorOptions varied = {self->first.seed ^ (number << 16), self->first.tries,
+                                     self->first.imbalance + number % 2 * EXTRA_IMBALANCE};
+    return sds_find_separator(jobs, self->graph, varied,
+                              self->sides + (int64_t)item * self->graph->n);
+}
+
 /* What the best of t tries gains from one more falls as 1 / t^2. */
 SDSStatus sds_find_good_separator(Jobs *jobs, const Graph *graph, const OrderingOptions *options,
-                                  int32_t *side, int32_t *trial)
+                                  Pool *scratch, int32_t *side)
 {
     const SDSTuning *tuning = options->tuning;
     const SeparatorOptions first = {tuning->nd_seed, tuning->nd_nseps, tuning->nd_imbalance};
     SDS_TRY(sds_find_separator(jobs, graph, first, side));
     Cut best = measure_cut(graph, side);
-    for (int32_t tries = 1; tries <= tuning->nd_retries; tries++) {
-        if (!repays(options, RETRY_GAIN / (tries * tries), best.weight, graph->start[graph->n]))
-            break;
-        const SeparatorOptions varied = {first.seed ^ (tries << 16), first.tries,
-                                         first.imbalance + tries % 2 * EXTRA_IMBALANCE};
-        SDS_TRY(sds_find_separator(jobs, graph, varied, trial));
-        const Cut cut = measure_cut(graph, trial);
+    int32_t count = 0;
+    while (count < tuning->nd_retries && repays(options, RETRY_GAIN / ((count + 1) * (count + 1)),
+                                                best.weight, graph->start[graph->n]))
+        count++;
+    if (count == 0)
+        return SDS_OK;
+    Retries retries = {graph, first, POOL_ARRAY(scratch, int32_t, (int64_t)count * graph->n)};
+    SDS_TRY(scratch->status);
+    SDS_TRY(sds_jobs_fork(jobs, retry, &retries, count));
+    for (const int32_t *other = retries.sides; count-- > 0; other += graph->n) {
+        const Cut cut = measure_cut(graph, other);
         if (cut.cost < best.cost) {
             best = cut;
-            memcpy(side, trial, (size_t)graph->n * sizeof *side);
+            memcpy(side, other, (size_t)graph->n * sizeof *side);
         }
     }
     return SDS_OK;

@@ -11,6 +11,6 @@ static const double SEPARATOR_TIME = 100;
  */
 bool sds_sides_repay_cuts(const OrderingOptions *options, int64_t separator, int64_t ends);
 
-/* As sds_find_separator, for a weighted graph. `trial` is workspace as long as `side`. */
+/* As sds_find_separator, for a weighted graph. */
 SDSStatus sds_find_good_separator(Jobs *jobs, const Graph *graph, const OrderingOptions *options,
-                                  int32_t *side, int32_t *trial);
+                                  Pool *scratch, int32_t *side);
