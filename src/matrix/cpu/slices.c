@@ -74,24 +74,56 @@ static void slice_window(Slicer *s, int32_t first, int32_t end)
     }
 }
 
+typedef struct {
+    Slicer *of_range;     /* as it stands before the range, and then after it */
+    SliceWindow *windows; /* NULL while they are only counted */
+    real *value;
+} Slicing;
+
+static double slice_range(const void *arguments, RowRange range)
+{
+    const Slicing *job = arguments;
+    Slicer s = job->of_range[range.index];
+    for (int32_t first = range.first, end = 0; first < range.end; first = end) {
+        const Slicer before = s;
+        end = window_end(first, range.end);
+        slice_window(&s, first, end);
+        if (job->windows)
+            job->windows[first / WINDOW] =
+                (SliceWindow){s.slices + before.slice_count, s.slices + s.slice_count,
+                              s.column + before.slot_count, s.source + before.slot_count,
+                              job->value + before.slot_count};
+    }
+    job->of_range[range.index] = s;
+    return 0;
+}
+
 void sds_cpu_slice_rows(const Executor *on, Pool *pool, Rows *rows)
 {
-    const int32_t count = window_count(on->n);
-    Slicer s = {.rows = rows};
-    for (int32_t w = 0; w < count; w++)
-        slice_window(&s, w * WINDOW, window_end(w * WINDOW, on->n));
-    real *value = POOL_ARRAY(pool, real, s.slot_count);
-    s = (Slicer){rows, POOL_ARRAY(pool, Slice, s.slice_count),
-                 POOL_ARRAY(pool, int32_t, s.slot_count),
-                 .source = POOL_ARRAY(pool, int32_t, s.slot_count)};
-    SliceWindow *windows = POOL_ARRAY(pool, SliceWindow, count);
-    for (int32_t w = 0; pool->status == SDS_OK && w < count; w++) {
-        windows[w] = (SliceWindow){s.slices + s.slice_count, NULL, s.column + s.slot_count,
-                                   s.source + s.slot_count, value + s.slot_count};
-        slice_window(&s, w * WINDOW, window_end(w * WINDOW, on->n));
-        windows[w].end = s.slices + s.slice_count;
+    const int32_t ranges = sds_range_count(on->n);
+    Slicer of_range[PARTIAL_COUNT], all = {.rows = rows};
+    for (int32_t range = 0; range < ranges; range++)
+        of_range[range] = all;
+    Slicing job = {.of_range = of_range};
+    sds_run_ranges(on, on->n, rows->entry_count, slice_range, &job);
+    for (int32_t range = 0; range < ranges; range++) {
+        all.slice_count += of_range[range].slice_count;
+        all.slot_count += of_range[range].slot_count;
     }
-    rows->windows = windows;
+    job.value = POOL_ARRAY(pool, real, all.slot_count);
+    job.windows = POOL_ARRAY(pool, SliceWindow, window_count(on->n));
+    all.slices = POOL_ARRAY(pool, Slice, all.slice_count);
+    all.column = POOL_ARRAY(pool, int32_t, all.slot_count);
+    all.source = POOL_ARRAY(pool, int32_t, all.slot_count);
+    if (pool->status != SDS_OK)
+        return;
+    for (int32_t range = ranges - 1; range >= 0; range--) {
+        all.slice_count -= of_range[range].slice_count;
+        all.slot_count -= of_range[range].slot_count;
+        of_range[range] = all;
+    }
+    sds_run_ranges(on, on->n, rows->entry_count, slice_range, &job);
+    rows->windows = job.windows;
     sds_team_start(on->team, sds_range_workers(on, on->n + rows->entry_count + rows->value_count));
 }
 

@@ -141,12 +141,36 @@ static double write_scaled_values(const void *arguments, RowRange range)
     return 0;
 }
 
+typedef struct {
+    const Rows *rows;
+    Position *positions;
+} Locating;
+
+static double clear_positions(const void *arguments, RowRange range)
+{
+    const Locating *job = arguments;
+    memset(job->positions + range.first, 0, (size_t)(range.end - range.first) * sizeof(Position));
+    return 0;
+}
+
+static double locate_values(const void *arguments, RowRange range)
+{
+    const Locating *job = arguments;
+    const Rows *rows = job->rows;
+    for (int32_t row = range.first; row < range.end; row++)
+        for (int64_t k = rows->start[row]; k < rows->start[row + 1] && rows->column[k] <= row; k++)
+            job->positions[rows->source[k]] = (Position){row, rows->column[k]};
+    return 0;
+}
+
+/* A value that the matrix does not read stays at position (0, 0). */
 static void reserve_scaling(const Executor *on, const Rows *rows, Pool *pool, Scaling *scaling)
 {
-    scaling->positions = POOL_ZEROS(pool, Position, rows->value_count);
-    for (int32_t row = 0; pool->status == SDS_OK && row < on->n; row++)
-        for (int64_t k = rows->start[row]; k < rows->start[row + 1] && rows->column[k] <= row; k++)
-            scaling->positions[rows->source[k]] = (Position){row, rows->column[k]};
+    const Locating job = {rows, scaling->positions = POOL_ARRAY(pool, Position, rows->value_count)};
+    if (!job.positions)
+        return;
+    sds_run_ranges(on, rows->value_count, rows->value_count, clear_positions, &job);
+    sds_run_ranges(on, on->n, rows->entry_count, locate_values, &job);
 }
 
 /* While the sweeps run, a scale of 0 hides the column of each Schur row. */
