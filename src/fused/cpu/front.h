@@ -100,7 +100,7 @@ INLINE SegmentSource source_of(int64_t child_pivots, Segment segment)
 /* Counted in the child's border. Past the last segment, it is the border's end. */
 INLINE int64_t first_row_of(const Front *child, int64_t segment)
 {
-    if (segment == 0)
+    if (segment == 0) /* spares a whole front the load, which would miss the cache */
         return 0;
     return segment < child->segment_count ? (int64_t)child->segments[segment].first
                                           : child->rows - child->pivots;

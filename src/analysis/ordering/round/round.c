@@ -71,7 +71,8 @@ SDSStatus sds_round_space_open(const Crew *crew, Reduction *reduction, Pool *poo
                           .n = n,
                           .survey = POOL_ARRAY(pool, Survey, n),
                           .choice = POOL_ARRAY(pool, _Atomic uint8_t, n),
-                          .fate = POOL_ARRAY(pool, int32_t, n)};
+                          .fate = POOL_ARRAY(pool, int32_t, n),
+                          .parts = POOL_ARRAY(pool, Part, lesser(n, MOST_PARTS))};
     space->crew.workers = (int32_t)lesser(crew->workers, MOST_WORKERS);
     space->scratch = POOL_ZEROS(pool, Scratch, space->crew.workers);
     for (int32_t worker = 0; space->scratch && worker < space->crew.workers; worker++) {

@@ -63,7 +63,7 @@ struct RoundSpace {
     int64_t end_of_prefetching; /* among the edges */
     bool is_first;              /* then all weights are 1, and each list of neighbours ascends */
     int32_t part_shift, part_count;
-    Part parts[MOST_PARTS];
+    Part *parts;
 };
 
 static inline uint32_t new_stamp(const RoundSpace *space, Scratch *scratch)
