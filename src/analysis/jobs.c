@@ -73,7 +73,7 @@ SDSStatus sds_jobs_add(Jobs *jobs, Job job)
     pthread_mutex_lock(&jobs->lock);
     const SDSStatus status = insert(jobs, job);
     record(jobs, status);
-    if (jobs->forks) /* One that waits for its fork would not take the job. */
+    if (jobs->forks) /* A signal might wake only a worker that waits for its fork. */
         pthread_cond_broadcast(&jobs->changed);
     else
         pthread_cond_signal(&jobs->changed);
@@ -101,7 +101,9 @@ static void run_item(Jobs *jobs, Fork *fork)
     const int32_t item = fork->started++;
     fork->running++;
     pthread_mutex_unlock(&jobs->lock);
-    const SDSStatus status = fork->run(jobs, fork->context, item);
+    SDSStatus status = sds_jobs_check(jobs);
+    if (status == SDS_OK)
+        status = fork->run(jobs, fork->context, item);
     pthread_mutex_lock(&jobs->lock);
     record(jobs, status);
     if (--fork->running == 0)
@@ -116,8 +118,7 @@ static void idle(Jobs *jobs)
     until.tv_nsec += IDLE_POLL_NANOSECONDS;
     until.tv_sec += until.tv_nsec / NANOSECONDS;
     until.tv_nsec %= NANOSECONDS;
-    if (pthread_cond_timedwait(&jobs->changed, &jobs->lock, &until) == 0)
-        return;
+    (void)pthread_cond_timedwait(&jobs->changed, &jobs->lock, &until);
     pthread_mutex_unlock(&jobs->lock);
     (void)sds_jobs_check(jobs);
     pthread_mutex_lock(&jobs->lock);

@@ -22,7 +22,8 @@ SDSStatus sds_jobs_add(Jobs *jobs, Job job);
 typedef SDSStatus ItemFunction(Jobs *jobs, void *context, int32_t item);
 
 /* For a job: runs the items from 0 up to `count`, with the help of the workers that have no job,
- * and returns when they have ended. */
+ * and returns when they have ended. After any job's failure, which it returns, some are left
+ * undone. */
 SDSStatus sds_jobs_fork(Jobs *jobs, ItemFunction *run, void *context, int32_t count);
 
 /* Not SDS_OK once a job has failed or the caller has interrupted. Long jobs ask now and then. */

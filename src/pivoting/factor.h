@@ -27,7 +27,7 @@ SDSStatus sds_pivoted_conclude(PivotedFactor *pivoted, bool may_be_singular, SDS
 /* Sets a column in the back end's memory to one value. */
 SDSStatus sds_pivoted_fill(const PivotedFactor *pivoted, void *x, double value);
 
-/* As sds_host_matrix_residual_share, for columns in the back end's memory: in this factor's scale,
- * and in another, or 0 if that is NULL. */
+/* As sds_host_matrix_residual_share, for columns in the back end's memory. shares[0] is in this
+ * factor's scale. shares[1] is in `other_scale`, or is 0 if there is none. */
 SDSStatus sds_pivoted_residual_shares(const PivotedFactor *pivoted, const void *x, const void *b,
                                       const void *other_scale, double shares[2]);

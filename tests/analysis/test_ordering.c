@@ -230,7 +230,7 @@ Test(ordering, halves_a_path_of_a_million_vertices)
 Test(ordering, is_the_same_on_any_number_of_threads)
 {
     Random random = {11};
-    const TestMatrix large = with_leaves(matrix_grid(20000, 2, 1));
+    const TestMatrix large = with_leaves(with_twins(matrix_grid(17000, 2, 1), 2));
     const TestMatrix matrices[] = {matrix_grid(100, 100, 1),
                                    matrix_grid(24, 24, 24),
                                    band(5000, 12),

@@ -30,17 +30,26 @@ static Rule choose_rule(ReductionAim aim, const Reduction *reduction, int32_t co
     return goes_further ? (Rule){{{24, 100}, rules[aim].limits.tied}, 10} : rules[aim];
 }
 
-/* The edges may lie in the first graph's array, which would stay beside the search's memory. */
-static SDSStatus shrink_edges(Reduction *reduction, int64_t first_edges)
+static void *shrunk(Pool *pool, void *roomy, int64_t count, size_t element_bytes)
 {
+    void *exact = sds_pool_upload(pool, roomy, count, element_bytes, NULL);
+    sds_pool_release(pool, roomy);
+    return exact;
+}
+
+/* What is left may lie in the first graph's arrays, which would stay beside the search's memory. */
+static SDSStatus shrink_arrays(Reduction *reduction, int32_t first_vertices, int64_t first_edges)
+{
+    Pool *pool = &reduction->pool;
     Graph *graph = &reduction->graph;
-    int32_t *roomy = graph->neighbour;
-    if (graph->start[graph->n] >= first_edges / 2)
-        return SDS_OK;
-    graph->neighbour =
-        sds_pool_upload(&reduction->pool, roomy, graph->start[graph->n], sizeof *roomy, NULL);
-    sds_pool_release(&reduction->pool, roomy);
-    return reduction->pool.status;
+    if (graph->start[graph->n] < first_edges / 2)
+        graph->neighbour = shrunk(pool, graph->neighbour, graph->start[graph->n], sizeof(int32_t));
+    if (graph->n < first_vertices / 2) {
+        graph->start = shrunk(pool, graph->start, (int64_t)graph->n + 1, sizeof(int64_t));
+        graph->weight = shrunk(pool, graph->weight, graph->n, sizeof(int32_t));
+        reduction->members = shrunk(pool, reduction->members, graph->n, sizeof(Members));
+    }
+    return pool->status;
 }
 
 static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, Reduction *reduction)
@@ -87,7 +96,7 @@ SDSStatus sds_reduce(const Crew *crew, const Pattern *pattern, ReductionAim aim,
     const int64_t edges = reduction->graph.start[pattern->n];
     const SDSStatus status = run_rounds(crew, aim, &scratch, reduction);
     sds_pool_free(&scratch);
-    return status == SDS_OK ? shrink_edges(reduction, edges) : status;
+    return status == SDS_OK ? shrink_arrays(reduction, pattern->n, edges) : status;
 }
 
 typedef struct {

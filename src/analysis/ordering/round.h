@@ -13,9 +13,10 @@ typedef struct {
     int32_t border, entries;
 } PickLimit;
 
-/* A vertex is tied if it is no cheaper than a neighbour, as all over a path or a regular mesh. */
+/* A vertex is tied if it is as cheap as its cheapest neighbour, as all over a path or a regular
+ * mesh. */
 typedef struct {
-    PickLimit untied, tied;
+    PickLimit any, tied;
 } PickLimits;
 
 /* The columns that a vertex stands for, as a list. */

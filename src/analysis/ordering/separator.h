@@ -11,6 +11,6 @@ static const double SEPARATOR_TIME = 100;
  */
 bool sds_sides_repay_cuts(const OrderingOptions *options, int64_t separator, int64_t ends);
 
-/* As sds_find_separator, for a weighted graph. */
+/* As sds_find_separator, for a weighted graph. The retries leave their sides in `scratch`. */
 SDSStatus sds_find_good_separator(Jobs *jobs, const Graph *graph, const OrderingOptions *options,
                                   Pool *scratch, int32_t *side);

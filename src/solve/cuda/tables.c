@@ -7,7 +7,7 @@ typedef struct {
     const TableInputs *inputs;
     SolveTables host; /* its pieces are NULL while they are counted */
     int64_t piece_count;
-    int64_t *first_piece; /* of each part of the slots; until then, the count of the one before */
+    int64_t *first_piece; /* by part of the slots; while counting, [i + 1] has part i's count */
 } Builder;
 
 static int32_t update_place(const Plan *plan, int32_t front, int32_t row)

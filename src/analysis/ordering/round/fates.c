@@ -122,7 +122,7 @@ static inline Choice choose(const RoundSpace *space, int32_t vertex)
     const int32_t border = survey[vertex].border;
     if (border == INT32_MAX)
         return MERGES;
-    if (!is_within(space->limits.untied, border, graph->weight[vertex]))
+    if (!is_within(space->limits.any, border, graph->weight[vertex]))
         return STAYS;
     const int32_t *neighbour = graph_neighbours(graph, vertex),
                   degree = graph_degree(graph, vertex);
