@@ -277,7 +277,8 @@ static SDSStatus amalgamate(const Crew *crew, Forest *forest, Pool *scratch, Poo
     grouping->group_of = POOL_ARRAY(pool, int32_t, n);
     SDS_TRY(pool->status);
     int64_t count = 0;
-    SDS_TRY(sds_share_scan(crew, n, (Scan){count_groups, number_groups, forest}, &count));
+    SDS_TRY(
+        sds_share_prefix_sum(crew, n, (PrefixSum){count_groups, number_groups, forest}, &count));
     *grouping = (Grouping){.count = (int32_t)count,
                            .group_of = grouping->group_of,
                            .parent = POOL_ARRAY(pool, int32_t, count),

@@ -98,33 +98,33 @@ SDSStatus sds_run_parts_in_order(const Crew *crew, int32_t count, int32_t size, 
 }
 
 typedef struct {
-    Scan scan;
+    PrefixSum sum;
     int32_t count;
     int64_t *start, *total;
-} Scanning;
+} Summing;
 
 static void measure_part(void *context, LoopPart part)
 {
-    const Scanning *self = context;
+    const Summing *self = context;
     if (part.end < self->count)
-        self->start[part.index + 1] = self->scan.measure(self->scan.context, part);
+        self->start[part.index + 1] = self->sum.measure(self->sum.context, part);
 }
 
 static void place_part(void *context, LoopPart part)
 {
-    const Scanning *self = context;
-    const int64_t end = self->scan.place(self->scan.context, part, self->start[part.index]);
+    const Summing *self = context;
+    const int64_t end = self->sum.place(self->sum.context, part, self->start[part.index]);
     if (part.end == self->count)
         *self->total = end;
 }
 
-SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *total)
+SDSStatus sds_share_prefix_sum(const Crew *crew, int32_t count, PrefixSum sum, int64_t *total)
 {
     int64_t start[MOST_PARTS];
-    Scanning scanning = {scan, count, start, total};
-    SDS_TRY(share_loop(crew, count, measure_part, &scanning));
+    Summing summing = {sum, count, start, total};
+    SDS_TRY(share_loop(crew, count, measure_part, &summing));
     start[0] = *total = 0;
     for (int32_t part = 1, parts = part_count(crew, count); part < parts; part++)
         start[part] += start[part - 1];
-    return share_loop(crew, count, place_part, &scanning);
+    return share_loop(crew, count, place_part, &summing);
 }

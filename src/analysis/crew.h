@@ -69,12 +69,12 @@ static inline SDSStatus share_loop(const Crew *crew, int32_t count, PartJob *job
     return sds_run_parts(crew, count, part_size(crew, count), job, context);
 }
 
-/* A prefix sum. `measure` returns the size of a part's items. `place` puts them one after another
+/* `measure` returns the size of a part's items. `place` puts them one after another
  * from `start`, and returns their end. */
 typedef struct {
     int64_t (*measure)(void *context, LoopPart part);
     int64_t (*place)(void *context, LoopPart part, int64_t start);
     void *context;
-} Scan;
+} PrefixSum;
 
-SDSStatus sds_share_scan(const Crew *crew, int32_t count, Scan scan, int64_t *total);
+SDSStatus sds_share_prefix_sum(const Crew *crew, int32_t count, PrefixSum sum, int64_t *total);

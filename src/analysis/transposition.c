@@ -86,7 +86,8 @@ static int64_t place_buckets(void *context, LoopPart part, int64_t start)
 static SDSStatus set_cursors(const Crew *crew, Sort *sort)
 {
     const int32_t n = sort->pattern->n;
-    return sds_share_scan(crew, n, (Scan){measure_buckets, place_buckets, sort}, &sort->start[n]);
+    return sds_share_prefix_sum(crew, n, (PrefixSum){measure_buckets, place_buckets, sort},
+                                &sort->start[n]);
 }
 
 static void count_full(void *context, LoopPart band)
@@ -273,7 +274,8 @@ static SDSStatus permute(const Crew *crew, Pool *pool, Sort *sort)
     SDS_TRY(sds_run_parts(&counters, sort->pieces, 1, count_permuted, sort));
     SDS_TRY(set_cursors(crew, sort));
     int64_t total = 0;
-    SDS_TRY(sds_share_scan(crew, n, (Scan){measure_columns, place_columns, sort}, &total));
+    SDS_TRY(
+        sds_share_prefix_sum(crew, n, (PrefixSum){measure_columns, place_columns, sort}, &total));
     return sds_run_parts(crew, sort->bands, 1, fill_permuted, sort);
 }
 
