@@ -41,20 +41,33 @@ static SDSStatus expand_offsets(const SDSMatrix *matrix, int32_t lines, const in
     return SDS_OK;
 }
 
+/* An index out of range sets the sign of one of two differences. With no branch, this vectorizes.
+ */
+static bool copy_within_range(SDSMatrix matrix, const void *given, int64_t count, int32_t *indices)
+{
+    uint64_t signs = 0;
+    for (int64_t place = 0; place < count; place++) {
+        const uint64_t index = (uint64_t)index_at(&matrix, given, place) - matrix.base;
+        signs |= index | (matrix.n - 1 - index);
+        indices[place] = (int32_t)index;
+    }
+    return signs <= INT64_MAX;
+}
+
 SDSStatus sds_copy_indices(const SDSMatrix *matrix, const void *given, int64_t count,
                            const char *name, int32_t *indices)
 {
+    if (copy_within_range(*matrix, given, count, indices))
+        return SDS_OK;
     const int64_t first = matrix->base, last = matrix->n - 1 + matrix->base;
-    for (int64_t place = 0; place < count; place++) {
+    for (int64_t place = 0;; place++) {
         const int64_t index = index_at(matrix, given, place);
         if (index < first || index > last)
             return sds_fail(SDS_ERROR_ARGUMENT,
                             "the index %s[%" PRId64 "] is %" PRId64 ", outside the range %" PRId64
                             " to %" PRId64 " (n is %" PRId64 " and the base is %d)",
                             name, place, index, first, last, matrix->n, matrix->base);
-        indices[place] = (int32_t)(index - first);
     }
-    return SDS_OK;
 }
 
 /* The first entry with row < column, or -1. */

@@ -186,6 +186,9 @@ Test(pattern, names_a_bad_index)
     const SDSMatrix wide = {.format = SDS_TRIPLETS, .index_type = SDS_INT64};
     const int64_t zeros[3] = {0}, wraps[3] = {0, (1LL << 32) + 1, 2};
     assert_refused(wide, wraps, zeros, "rows[1] is 4294967297");
+    const int64_t least[3] = {0, 1, INT64_MIN}, most[3] = {INT64_MAX, 1, 2};
+    assert_refused(wide, least, zeros, "rows[2] is -9223372036854775808");
+    assert_refused(wide, most, zeros, "rows[0] is 9223372036854775807");
 }
 
 Test(pattern, suggests_the_view_that_fits)
