@@ -137,16 +137,6 @@ static SDSStatus allocate_tree(int32_t n, Pool *pool, EliminationTree *tree)
     return pool->status;
 }
 
-SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const int32_t *order,
-                                     Pool *pool, EliminationTree *tree)
-{
-    SDS_TRY(allocate_tree(graph->n, pool, tree));
-    Pool scratch = {0};
-    const SDSStatus status = build(crew, graph, order, &scratch, tree);
-    sds_pool_free(&scratch);
-    return status;
-}
-
 typedef struct {
     const Ordering *ordering;
     const int32_t *number;
@@ -175,6 +165,17 @@ static SDSStatus sort_known_tree(const Crew *crew, const Ordering *ordering, Poo
         sds_number_in_postorder(crew, (Postorder){n, ordering->order, ordering->parent,
                                                   ordering->schur_rows > 0, tree->length, number}));
     return share_loop(crew, n, renumber, &(Renumbering){ordering, number, tree});
+}
+
+SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const Ordering *ordering,
+                                     Pool *pool, EliminationTree *tree)
+{
+    SDS_TRY(allocate_tree(graph->n, pool, tree));
+    Pool scratch = {0};
+    const SDSStatus status = ordering->parent ? sort_known_tree(crew, ordering, &scratch, tree)
+                                              : build(crew, graph, ordering->order, &scratch, tree);
+    sds_pool_free(&scratch);
+    return status;
 }
 
 static SDSStatus build_from_pattern(const Crew *crew, const Pattern *pattern, const int32_t *order,

@@ -5,7 +5,8 @@
 #include "analysis/graph.h"
 #include "analysis/pattern.h"
 
-/* An order of a pattern's columns. Its tree comes with it, if finding the order found that too. */
+/* An order of a pattern's columns or a graph's vertices. Its tree comes with it, if finding the
+ * order found that too. */
 typedef struct {
     int32_t *order;           /* order[k] is the column eliminated k-th */
     int32_t *parent, *length; /* as below, but by places in `order`; or NULL */
@@ -24,7 +25,7 @@ typedef struct {
 } EliminationTree;
 
 /* Takes time almost linear in the graph, whatever the fill. The arrays come from `pool`. */
-SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const int32_t *order,
+SDSStatus sds_elimination_tree_build(const Crew *crew, const Graph *graph, const Ordering *ordering,
                                      Pool *pool, EliminationTree *tree);
 
 /* The same for a pattern. */

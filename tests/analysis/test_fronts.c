@@ -228,8 +228,8 @@ Test(fronts, weights_count_as_copies_of_a_vertex)
         graph.weight[vertex] = 1 + random_below(&random, 5);
     const int32_t *order = order_of(&matrix, (OrderRequest){.method = ORDERING_AMD});
     EliminationTree tree;
-    ASSERT_OK(
-        sds_elimination_tree_build(&(Crew){.workers = 1}, &graph, order, &pattern.pool, &tree));
+    ASSERT_OK(sds_elimination_tree_build(&(Crew){.workers = 1}, &graph, &(Ordering){.order = order},
+                                         &pattern.pool, &tree));
     const bool *filled = eliminate_densely(&matrix, positions_in(tree.vertex, graph.n));
     for (int32_t node = 0; node < graph.n; node++) {
         int32_t length = 0;

@@ -104,6 +104,25 @@ Test(ordering, is_a_permutation_for_any_graph)
     }
 }
 
+/* Under dense rows, minimum degree absorbs elements whose parents it cannot know yet: some that are
+ * empty, and in some trials more than it has room to remember. */
+Test(ordering, comes_with_its_tree_under_dense_rows)
+{
+    Random random = {21};
+    for (int32_t trial = 0; trial < 200; trial++) {
+        const int32_t n = 300 + random_below(&random, 400), dense = 1 + trial % 4;
+        TestMatrix matrix = matrix_diagonal(n);
+        for (int32_t k = random_below(&random, trial % 2 ? 2 * n : 20); k > 0; k--) {
+            const int32_t row = 1 + random_below(&random, n - 1);
+            matrix_add(&matrix, row, random_below(&random, row), 1);
+        }
+        for (int32_t row = n - dense; row < n; row++)
+            for (int32_t column = random_below(&random, n); column < row; column++)
+                matrix_add(&matrix, row, column, 1);
+        order_of(&matrix, BY_AMD);
+    }
+}
+
 Test(ordering, makes_no_fill_where_none_is_needed)
 {
     Random random = {5};

@@ -126,7 +126,8 @@ static SDSStatus order_leaf(Piece *piece)
     SDS_TRY(number_halo(piece));
     int32_t *moves = POOL_ARRAY(&piece->pool, int32_t, piece->graph.n);
     SDS_TRY(piece->pool.status);
-    SDS_TRY(sds_order_by_degree(piece->jobs, &piece->graph, piece->count, moves));
+    SDS_TRY(
+        sds_order_by_degree(piece->jobs, &piece->graph, piece->count, &(Ordering){.order = moves}));
     rearrange(piece, moves);
     return SDS_OK;
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 
+#include "analysis/ordering/lineage.h"
 #include "analysis/ordering/queue.h"
 #include "analysis/ordering/quotient_graph.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     int32_t *stale;       /* the new element's, while it is built */
     int32_t *chain;       /* for finding twins */
     int32_t *buckets;
-    int32_t *order;    /* its next place */
+    int32_t *order; /* its next place */
+    Lineage lineage;
     int32_t remaining; /* the weight of the variables */
     int32_t all_stale; /* the latest element with only stale variables, or NO_INDEX */
     int64_t entries_read;
@@ -66,13 +68,13 @@ static void join_rings(int32_t *next_member, int32_t one, int32_t other)
     next_member[other] = next;
 }
 
-static void write_ring(Elimination *self, int32_t first)
+/* Each variable comes last of its ring, so the rings that were joined stay in one piece. */
+static void write_ring(Elimination *self, int32_t variable)
 {
-    int32_t member = first;
-    do {
-        *self->order++ = member;
-        member = self->next_member[member];
-    } while (member != first);
+    int32_t member = variable;
+    do
+        *self->order++ = member = self->next_member[member];
+    while (member != variable);
 }
 
 static void retire(Node *node, int32_t heir)
@@ -80,6 +82,15 @@ static void retire(Node *node, int32_t heir)
     node->weight = 0;
     node->mark = 0;
     node->heir = heir;
+}
+
+/* For an element whose variables are all in the pivot's, though the pivot is not among them. */
+static void absorb_covered(Elimination *self, int32_t element, int32_t pivot)
+{
+    Node *node = &self->graph.nodes[element];
+    sds_record_orphan(&self->lineage, element, self->graph.lists + node->start, node->length,
+                      self->next_member);
+    retire(node, pivot);
 }
 
 /* Adds the variables of a list that are not in the element yet. */
@@ -126,6 +137,7 @@ static Element form_element(Elimination *self, int32_t pivot)
         Node *absorbed = &graph->nodes[list[i]];
         add_variables(self, &element, graph->lists + absorbed->start, absorbed->length);
         retire(absorbed, pivot);
+        record_child(&self->lineage, list[i]);
     }
     add_variables(self, &element, list + node->elements, node->length - node->elements);
     for (int32_t i = 0; i < element.stale; i++) {
@@ -157,7 +169,7 @@ static void absorb_all_stale(Elimination *self, const Element *element)
     Node *earlier = self->all_stale != NO_INDEX ? &self->graph.nodes[self->all_stale] : NULL;
     if (earlier && earlier->mark != 0 && earlier->degree <= element->weight &&
         shared_stale_weight(self, earlier) == earlier->degree)
-        retire(earlier, element->pivot);
+        absorb_covered(self, self->all_stale, element->pivot);
     self->all_stale = element->pivot;
 }
 
@@ -198,7 +210,7 @@ static int64_t update_list(Elimination *self, int32_t pivot, Node *node)
         const int32_t index = list[i];
         const uint32_t mark = nodes[index].mark;
         if (mark == stamp)
-            retire(&nodes[index], pivot);
+            absorb_covered(self, index, pivot);
         const int32_t kept = mark > stamp;
         list[length] = index;
         length += kept;
@@ -314,23 +326,35 @@ static void close_element(Elimination *self, const Element *element)
     graph->used = (int32_t)greater(graph->used, pivot->start + length);
 }
 
-/* Once one clique holds all variables, their order no longer matters. */
+/* Once one element holds all variables, their order no longer matters, and it covers all others. */
+static void eliminate_the_rest(Elimination *self, const Element *element)
+{
+    for (int32_t i = 0; i < element->current + element->stale; i++)
+        if (element->list[i] < self->free_count)
+            write_ring(self, element->list[i]);
+    for (int32_t index = 0; index < self->free_count; index++) {
+        const Node *node = &self->graph.nodes[index];
+        if (node->weight == 0 && node->mark != 0 && index != element->pivot)
+            absorb_covered(self, index, element->pivot);
+    }
+}
+
 static void eliminate(Elimination *self, int32_t pivot)
 {
     write_ring(self, pivot);
     Element element = form_element(self, pivot);
-    if (element.weight + element.pivot_weight == self->remaining) {
-        for (int32_t i = 0; i < element.current + element.stale; i++)
-            if (element.list[i] < self->free_count)
-                write_ring(self, element.list[i]);
-        return;
+    const int32_t rows = element.weight + element.pivot_weight;
+    if (rows == self->remaining) {
+        eliminate_the_rest(self, &element);
+    } else {
+        if (element.current == 0)
+            absorb_all_stale(self, &element);
+        weigh_elements(self, &element);
+        update_variables(self, &element);
+        merge_twins(self, &element);
+        close_element(self, &element);
     }
-    if (element.current == 0)
-        absorb_all_stale(self, &element);
-    weigh_elements(self, &element);
-    update_variables(self, &element);
-    merge_twins(self, &element);
-    close_element(self, &element);
+    sds_record_pivot(&self->lineage, pivot, self->order, rows);
 }
 
 /* Its turn was only a guess, so it queues again. */
@@ -359,10 +383,12 @@ static void queue_vertices(Elimination *self)
     }
 }
 
-static SDSStatus run(Jobs *jobs, const Graph *graph, Pool *pool, Elimination *self)
+static SDSStatus run(Jobs *jobs, const Graph *graph, Ordering *ordering, Pool *pool,
+                     Elimination *self)
 {
     const int64_t n = graph->n;
     SDS_TRY(sds_quotient_graph_open(graph, self->free_count, pool, &self->graph));
+    SDS_TRY(sds_lineage_open(graph, ordering, pool, &self->lineage));
     QueueLink *links = POOL_ARRAY(pool, QueueLink, n + QUEUE_BUCKETS);
     self->next_member = POOL_ARRAY(pool, int32_t, n);
     self->stale = self->chain = POOL_ARRAY(pool, int32_t, n);
@@ -382,14 +408,16 @@ static SDSStatus run(Jobs *jobs, const Graph *graph, Pool *pool, Elimination *se
             SDS_TRY(sds_jobs_check(jobs));
         }
     }
+    sds_adopt_orphans(&self->lineage);
     return SDS_OK;
 }
 
-SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count, int32_t *order)
+SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count,
+                              Ordering *ordering)
 {
     Pool pool = {0};
-    Elimination self = {.free_count = free_count, .order = order, .all_stale = NO_INDEX};
-    const SDSStatus status = run(jobs, graph, &pool, &self);
+    Elimination self = {.free_count = free_count, .order = ordering->order, .all_stale = NO_INDEX};
+    const SDSStatus status = run(jobs, graph, ordering, &pool, &self);
     sds_pool_free(&pool);
     return status;
 }

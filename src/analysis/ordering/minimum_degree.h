@@ -1,9 +1,11 @@
 /* A greedy ordering of the minimum degree family, for weighted graphs with a halo. */
 #pragma once
 
-#include "analysis/graph.h"
+#include "analysis/elimination_tree.h"
 #include "analysis/jobs.h"
 
 /* Orders the vertices before `free_count`. The others are the halo: they count towards the degrees,
- * are never eliminated, and list no edges of their own. */
-SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count, int32_t *order);
+ * are never eliminated, and list no edges of their own. Without a halo, `ordering` may have arrays
+ * for the tree. Its `parent` becomes NULL if finding that would take too much memory. */
+SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count,
+                              Ordering *ordering);

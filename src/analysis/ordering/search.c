@@ -26,16 +26,17 @@ typedef struct {
     const Graph *graph;
     const OrderingOptions *options;
     Pool *pool;
-    int32_t *order; /* the latest */
-    Candidate best; /* its time is infinite until there is one */
+    Ordering latest; /* with its tree, if minimum degree found that */
+    Candidate best;  /* its time is infinite until there is one */
 } Search;
 
 static SDSStatus keep_if_better(Search *search, OrderingMethod method)
 {
     Candidate candidate = {.method = method};
     SDS_TRY(sds_check_interrupt(&search->options->crew));
-    SDS_TRY(sds_elimination_tree_build(&search->options->crew, search->graph, search->order,
+    SDS_TRY(sds_elimination_tree_build(&search->options->crew, search->graph, &search->latest,
                                        search->pool, &candidate.tree));
+    search->latest.parent = NULL;
     SDS_TRY(sds_predict(search->graph, &candidate.tree, search->options, &candidate.prediction));
     if (candidate.prediction.time < search->best.prediction.time)
         search->best = candidate;
@@ -44,8 +45,12 @@ static SDSStatus keep_if_better(Search *search, OrderingMethod method)
 
 static SDSStatus order_greedily(Jobs *jobs, Job job)
 {
-    const Search *search = job.context;
-    return sds_order_by_degree(jobs, search->graph, search->graph->n, search->order);
+    Search *search = job.context;
+    const int32_t n = search->graph->n;
+    search->latest.parent = POOL_ARRAY(search->pool, int32_t, n);
+    search->latest.length = POOL_ARRAY(search->pool, int32_t, n);
+    SDS_TRY(search->pool->status);
+    return sds_order_by_degree(jobs, search->graph, n, &search->latest);
 }
 
 /* Only for a greedy order. A dissection's root is at its centre already. */
@@ -56,7 +61,7 @@ static SDSStatus try_rotation(Search *search, Candidate from)
     const double promise = from.prediction.time - (1 - centre.share) * from.prediction.waiting;
     if (promise >= ROTATION_PROMISE * search->best.prediction.time)
         return SDS_OK;
-    SDS_TRY(sds_rotate_tree(search->graph, &from.tree, centre.node, search->order));
+    SDS_TRY(sds_rotate_tree(search->graph, &from.tree, centre.node, search->latest.order));
     return keep_if_better(search, from.method);
 }
 
@@ -77,7 +82,7 @@ static bool dissection_may_pay(const Search *search)
 SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, Pool *pool,
                            EliminationTree *tree, OrderingMethod *used)
 {
-    Search search = {graph, options, pool, POOL_ARRAY(pool, int32_t, graph->n),
+    Search search = {graph, options, pool, .latest.order = POOL_ARRAY(pool, int32_t, graph->n),
                      .best.prediction.time = INFINITY};
     SDS_TRY(pool->status);
     const bool automatic = options->method == ORDERING_AUTO;
@@ -90,7 +95,7 @@ SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, P
     }
     const Candidate greedy = search.best;
     if (!starts_greedily || (automatic && dissection_may_pay(&search))) {
-        SDS_TRY(sds_dissect(graph, options, search.order));
+        SDS_TRY(sds_dissect(graph, options, search.latest.order));
         SDS_TRY(keep_if_better(&search, ORDERING_ND));
     }
     if (starts_greedily && automatic)

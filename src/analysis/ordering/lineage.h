@@ -1,0 +1,37 @@
+/* The elimination tree and the lengths of L's columns, as minimum degree comes upon them.
+ *
+ * The vertices that go with a pivot form a path. Its parent is the first vertex of its element to
+ * go. That is the pivot that absorbs the element, if it is one of its variables. An element that
+ * another merely covers is an orphan: its variables are kept until the order is complete. */
+#pragma once
+
+#include "analysis/elimination_tree.h"
+
+typedef struct {
+    const Graph *graph;
+    Ordering
+        *ordering;  /* its `parent` is NULL if no tree is wanted, or once the orphans overflow */
+    int32_t placed; /* the places before this are in the tree */
+    int32_t *last_place; /* by pivot: of the vertices that went with it */
+    int32_t *orphans;    /* for each, its last place, a count, and so many vertices */
+    int64_t used, capacity;
+} Lineage;
+
+SDSStatus sds_lineage_open(const Graph *graph, Ordering *ordering, Pool *pool, Lineage *lineage);
+
+/* The order has grown to `end` by a pivot and what went with it, whose front has so many rows. */
+void sds_record_pivot(Lineage *lineage, int32_t pivot, const int32_t *end, int32_t rows);
+
+/* The pivot that is recorded next absorbs this element. */
+static inline void record_child(const Lineage *lineage, int32_t element)
+{
+    if (lineage->ordering->parent)
+        lineage->ordering->parent[lineage->last_place[element]] = lineage->placed;
+}
+
+/* Of the vertices that a variable stands for now, first_member[variable] will go first. */
+void sds_record_orphan(Lineage *lineage, int32_t element, const int32_t *variables, int32_t count,
+                       const int32_t *first_member);
+
+/* When the order is complete. */
+void sds_adopt_orphans(const Lineage *lineage);
