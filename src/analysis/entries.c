@@ -41,8 +41,7 @@ static SDSStatus expand_offsets(const SDSMatrix *matrix, int32_t lines, const in
     return SDS_OK;
 }
 
-/* An index out of range sets the sign of one of two differences. With no branch, this vectorizes.
- */
+/* An index out of range makes one of two differences negative. The loop must vectorize. */
 static bool copy_within_range(SDSMatrix matrix, const void *given, int64_t count, int32_t *indices)
 {
     uint64_t signs = 0;

@@ -226,7 +226,7 @@ Test(fronts, weights_count_as_copies_of_a_vertex)
     graph.weight = TEST_ARRAY(int32_t, graph.n);
     for (int32_t vertex = 0; vertex < graph.n; vertex++)
         graph.weight[vertex] = 1 + random_below(&random, 5);
-    const int32_t *order = order_of(&matrix, (OrderRequest){.method = ORDERING_AMD});
+    int32_t *order = order_of(&matrix, (OrderRequest){.method = ORDERING_AMD});
     EliminationTree tree;
     ASSERT_OK(sds_elimination_tree_build(&(Crew){.workers = 1}, &graph, &(Ordering){.order = order},
                                          &pattern.pool, &tree));

@@ -51,7 +51,7 @@ void sds_adopt_orphans(const Lineage *lineage)
     const Ordering ordering = *lineage->ordering;
     if (!ordering.parent)
         return;
-    int32_t *position = lineage->last_place; /* those have served */
+    int32_t *position = lineage->last_place; /* which is no longer needed */
     invert_permutation(ordering.order, lineage->graph->n, position);
     for (const int32_t *orphan = lineage->orphans; orphan < lineage->orphans + lineage->used;
          orphan += ORPHAN_HEADER + orphan[1]) {

@@ -1,17 +1,16 @@
 /* The elimination tree and the lengths of L's columns, as minimum degree comes upon them.
  *
- * The vertices that go with a pivot form a path. Its parent is the first vertex of its element to
- * go. That is the pivot that absorbs the element, if it is one of its variables. An element that
- * another merely covers is an orphan: its variables are kept until the order is complete. */
+ * The vertices that go with a pivot form a path, whose parent is the first of the element's
+ * variables to go. Usually that is the pivot that absorbs the element. But a pivot also absorbs an
+ * element that it merely covers, an orphan, whose parent is found when the order is complete. */
 #pragma once
 
 #include "analysis/elimination_tree.h"
 
 typedef struct {
     const Graph *graph;
-    Ordering
-        *ordering;  /* its `parent` is NULL if no tree is wanted, or once the orphans overflow */
-    int32_t placed; /* the places before this are in the tree */
+    Ordering *ordering;  /* has no `parent` if no tree is wanted, or once `orphans` overflows */
+    int32_t placed;      /* the places before this are in the tree */
     int32_t *last_place; /* by pivot: of the vertices that went with it */
     int32_t *orphans;    /* for each, its last place, a count, and so many vertices */
     int64_t used, capacity;

@@ -6,6 +6,6 @@
 
 /* Orders the vertices before `free_count`. The others are the halo: they count towards the degrees,
  * are never eliminated, and list no edges of their own. Without a halo, `ordering` may have arrays
- * for the tree. Its `parent` becomes NULL if finding that would take too much memory. */
+ * for the tree. If that would take too much memory, `parent` becomes NULL and `length` is void. */
 SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count,
                               Ordering *ordering);

@@ -36,7 +36,9 @@ static SDSStatus keep_if_better(Search *search, OrderingMethod method)
     SDS_TRY(sds_check_interrupt(&search->options->crew));
     SDS_TRY(sds_elimination_tree_build(&search->options->crew, search->graph, &search->latest,
                                        search->pool, &candidate.tree));
-    search->latest.parent = NULL;
+    sds_pool_release(search->pool, search->latest.parent);
+    sds_pool_release(search->pool, search->latest.length);
+    search->latest = (Ordering){.order = search->latest.order}; /* later ones come with no tree */
     SDS_TRY(sds_predict(search->graph, &candidate.tree, search->options, &candidate.prediction));
     if (candidate.prediction.time < search->best.prediction.time)
         search->best = candidate;
