@@ -89,6 +89,14 @@ static const Space *space_of(const Pool *pool)
     return pool->space ? pool->space : &sds_host_space;
 }
 
+/* A fault on a huge page costs as much as about a hundred on small ones, so an array may take up to
+ * a quarter more in order to end with a whole one. */
+static size_t with_whole_huge_pages(size_t bytes)
+{
+    const size_t padding = -bytes % HUGE_PAGE;
+    return padding <= bytes / 4 ? bytes + padding : bytes;
+}
+
 void *sds_pool_array(Pool *pool, int64_t count, size_t element_bytes)
 {
     if (pool->status != SDS_OK)
@@ -105,6 +113,8 @@ void *sds_pool_array(Pool *pool, int64_t count, size_t element_bytes)
     }
     const Space *space = space_of(pool);
     block->bytes = (size_t)(count > 0 ? count : 1) * element_bytes;
+    if (!pool->space)
+        block->bytes = with_whole_huge_pages(block->bytes);
     pool->status = space->allocate(space, block->bytes, &block->memory);
     if (pool->status != SDS_OK) {
         free(block);
