@@ -161,7 +161,7 @@ static double join_children(Planner *planner, const double *finish, double *exce
 
 /* The first two batches of a lane have their regions to themselves. A leaf that passes the nearest
  * gate is past all others, since the leaves that opened it were. */
-static int32_t gate_of(const Planner *planner, int32_t front)
+static int32_t find_gate(const Planner *planner, int32_t front)
 {
     const int32_t parent = planner->tree->parent[front], earlier = earlier_host(planner, parent);
     if (earlier != front && earlier_host(planner, earlier) != NO_FRONT)
@@ -176,10 +176,11 @@ SDSStatus sds_plan_chains(Planner *planner)
     planner->cost = POOL_ARRAY(&planner->scratch, double, count);
     planner->waits = POOL_ARRAY(&planner->scratch, bool, count);
     planner->in_lane = POOL_ARRAY(&planner->scratch, bool, count);
-    planner->gate = POOL_ARRAY(&planner->scratch, int32_t, count);
     double *finish = POOL_ARRAY(&planner->scratch, double, count), *excess = NULL;
-    if (planner->rules->has_gates && memchr(planner->tree->is_host, true, count))
+    if (planner->rules->has_gates && memchr(planner->tree->is_host, true, count)) {
+        planner->gate = POOL_ARRAY(&planner->scratch, int32_t, count);
         excess = POOL_ARRAY(&planner->scratch, double, count);
+    }
     SDS_TRY(planner->scratch.status);
 
     price_fronts(planner);
@@ -190,7 +191,8 @@ SDSStatus sds_plan_chains(Planner *planner)
     for (int32_t front = count - 1; front >= 0; front--) {
         if (is_whole(planner, front))
             planner->chain_end[front] = planner->chain_end[planner->chain_end[front]];
-        planner->gate[front] = excess ? gate_of(planner, front) : NO_FRONT;
+        if (planner->gate)
+            planner->gate[front] = find_gate(planner, front);
     }
     sds_pool_release(&planner->scratch, excess);
     sds_pool_release(&planner->scratch, finish);

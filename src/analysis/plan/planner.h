@@ -14,7 +14,7 @@ typedef struct {
     double *cost;       /* of a split front, or of a chain up to and including this front */
     bool *waits;        /* whether that part of the chain needs anything from outside it */
     bool *in_lane;      /* whether it is a host whose batch takes turns with others */
-    int32_t *gate;      /* the host whose arrivals must precede it, or NO_FRONT */
+    int32_t *gate; /* the host whose arrivals must precede it, or NO_FRONT; NULL without gates */
 
     double chain_budget; /* the cost at which a subtree is worth a ticket */
 } Planner;
@@ -22,6 +22,11 @@ typedef struct {
 static inline bool is_top(const Planner *planner, int32_t front)
 {
     return planner->rules->is_top && planner->rules->is_top[front];
+}
+
+static inline int32_t gate_of(const Planner *planner, int32_t front)
+{
+    return planner->gate ? planner->gate[front] : NO_FRONT;
 }
 
 static inline int64_t update_size(const Planner *planner, int32_t front)

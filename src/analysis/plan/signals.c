@@ -35,7 +35,7 @@ static void close_gates(const Planner *planner)
     const Plan *plan = planner->plan;
     for (int32_t front = 0; front < planner->tree->count; front++) {
         PlannedFront *planned = &plan->fronts[front];
-        const int32_t gate = planner->gate[front], chain = planned->chain;
+        const int32_t gate = gate_of(planner, front), chain = planned->chain;
         if (gate == NO_FRONT || planned->arrivals != NO_COUNTER ||
             (chain != NO_CHAIN && plan->chain_fronts[plan->chain_start[chain]] != front))
             continue;

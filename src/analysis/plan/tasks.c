@@ -93,8 +93,9 @@ static void list_jobs(const Planner *planner, double *urgency, double *gated, Jo
         else
             job = list_pieces(planner, front, is_top(planner, front) ? -INFINITY : urgency[front],
                               job);
-        if (planner->gate[front] != NO_FRONT)
-            gated[planner->gate[front]] = fmax(gated[planner->gate[front]], first->urgency);
+        const int32_t gate = gate_of(planner, front);
+        if (gate != NO_FRONT)
+            gated[gate] = fmax(gated[gate], first->urgency);
     }
 }
 
@@ -132,7 +133,7 @@ static void issue_tickets(const Planner *planner, const Job *jobs, int64_t count
         last_chain[front] = plan->fronts[front].chain = NO_CHAIN;
     for (const Job *job = jobs; job < jobs + count; job++) {
         if (planner->chain_end[job->front] == NO_FRONT) {
-            const int32_t gate = planner->gate[job->front];
+            const int32_t gate = gate_of(planner, job->front);
             if (last_chain[job->front] >= bundle.first_chain || is_top(planner, job->front) ||
                 (gate != NO_FRONT && last_chain[gate] >= bundle.first_chain))
                 close_bundle(plan, &bundle);
@@ -181,7 +182,7 @@ SDSStatus sds_plan_tasks(Planner *planner)
                         count, most);
     Job *jobs = POOL_ARRAY(&planner->scratch, Job, count);
     double *urgency = POOL_ARRAY(&planner->scratch, double, planner->tree->count);
-    double *gated = POOL_ZEROS(&planner->scratch, double, planner->tree->count);
+    double *gated = POOL_ZEROS(&planner->scratch, double, planner->gate ? planner->tree->count : 0);
     int32_t *last_chain = POOL_ARRAY(&planner->scratch, int32_t, planner->tree->count);
     SDS_TRY(planner->scratch.status);
     planner->plan->tasks = POOL_ARRAY(&planner->plan->pool, Task, count);
@@ -191,5 +192,7 @@ SDSStatus sds_plan_tasks(Planner *planner)
     qsort(jobs, (size_t)count, sizeof *jobs, compare_jobs);
     issue_tickets(planner, jobs, count, last_chain);
     sds_pool_release(&planner->scratch, jobs);
+    sds_pool_release(&planner->scratch, urgency);
+    sds_pool_release(&planner->scratch, last_chain);
     return list_chains(planner);
 }
