@@ -34,8 +34,8 @@ static PyObject *pairs_agree(PyObject *Py_UNUSED(module), PyObject *arguments)
     bool agree = true;
     PyThreadState *thread = PyEval_SaveThread();
     for (Py_ssize_t k = 0; k < count; k++) {
-        const double lower = value_at(values, type, pairs[k][0]);
-        agree &= fabs(lower - value_at(values, type, pairs[k][1])) <= tolerance * fabs(lower);
+        const double value = value_at(values, type, pairs[k][0]);
+        agree &= fabs(value - value_at(values, type, pairs[k][1])) <= tolerance * fabs(value);
     }
     PyEval_RestoreThread(thread);
     return PyBool_FromLong(agree);

@@ -13,7 +13,7 @@ _TOLERANCES = {8: 1e-12, 4: 1e-5}
 
 
 def _mirror_pairs(layout: Layout) -> NDArray[np.int32] | None:
-    """The places of each value below the diagonal and of its image, if each has exactly one."""
+    """The places of the values that mirror each other, if each value has exactly one image."""
     places = layout.entries(np.arange(layout.nnz, dtype=np.int32)).tocsr()
     images = places.T.tocsr()
     if places.nnz != layout.nnz or not (
@@ -21,8 +21,8 @@ def _mirror_pairs(layout: Layout) -> NDArray[np.int32] | None:
         and np.array_equal(places.indices, images.indices)
     ):
         return None
-    below = places.indices < np.repeat(np.arange(layout.n), np.diff(places.indptr))
-    return np.column_stack([places.data[below], images.data[below]])
+    is_later = places.data > images.data
+    return np.column_stack([places.data[is_later], images.data[is_later]])
 
 
 def _allowances(matrix: Any, rows: NDArray[Any], columns: NDArray[Any]) -> Any:
