@@ -2,6 +2,7 @@
 
 #include "analysis/arrays.h"
 #include "analysis/entries.h"
+#include "analysis/sorted_lines.h"
 
 /* A lower triangle by rows, sorted by column and then by source. */
 typedef struct {
@@ -157,49 +158,16 @@ static SDSStatus sort_entries(const SDSMatrix *matrix, Pool *scratch, Pattern *p
     return SDS_OK;
 }
 
-/* Whether each line ascends strictly, and lies on one side of the diagonal. */
-static bool is_sorted_triangle(const Pattern *pattern, bool from_diagonal)
-{
-    int32_t descents = 0;
-    for (int32_t e = 1; e < pattern_entries(pattern); e++)
-        descents += pattern->index[e] <= pattern->index[e - 1];
-    for (int32_t line = 0; line < pattern->n; line++) {
-        const int32_t first = pattern->start[line], end = pattern->start[line + 1];
-        if (first == end)
-            continue;
-        if (from_diagonal ? pattern->index[first] < line : pattern->index[end - 1] > line)
-            return false;
-        descents -= first > 0 && pattern->index[first] <= pattern->index[first - 1];
-    }
-    return descents == 0;
-}
-
-/* Most callers have a sorted triangle already. If not, the pattern is left without arrays. */
-static SDSStatus copy_triangle(const SDSMatrix *matrix, Pattern *pattern)
-{
-    const bool by_rows = matrix->format == SDS_CSR;
-    const void *offsets = by_rows ? matrix->rows : matrix->columns;
-    SDS_TRY(sds_check_offsets(matrix, (int32_t)matrix->n, offsets, by_rows ? "rows" : "columns"));
-    pattern->start = POOL_ARRAY(&pattern->pool, int32_t, matrix->n + 1);
-    pattern->index = POOL_ARRAY(&pattern->pool, int32_t, matrix->nnz);
-    SDS_TRY(pattern->pool.status);
-    for (int64_t line = 0; line <= matrix->n; line++)
-        pattern->start[line] = (int32_t)(index_at(matrix, offsets, line) - matrix->base);
-    SDS_TRY(sds_copy_indices(matrix, by_rows ? matrix->columns : matrix->rows, matrix->nnz,
-                             by_rows ? "columns" : "rows", pattern->index));
-    if (!is_sorted_triangle(pattern, by_rows == reads_upper(matrix->view))) {
-        sds_pool_free(&pattern->pool);
-        pattern->start = NULL;
-    }
-    return SDS_OK;
-}
-
 static SDSStatus build(const SDSMatrix *matrix, Pool *scratch, Pattern *pattern)
 {
-    if ((matrix->format == SDS_CSR || matrix->format == SDS_CSC) && matrix->view != SDS_FULL &&
-        matrix->n > 0)
-        SDS_TRY(copy_triangle(matrix, pattern));
-    return pattern->start ? SDS_OK : sort_entries(matrix, scratch, pattern);
+    bool is_done = false;
+    if (matrix->format != SDS_TRIPLETS && matrix->n > 0)
+        SDS_TRY(sds_copy_sorted_lines(matrix, scratch, pattern, &is_done));
+    if (is_done)
+        return SDS_OK;
+    sds_pool_free(&pattern->pool);
+    *pattern = (Pattern){.n = pattern->n, .value_count = pattern->value_count};
+    return sort_entries(matrix, scratch, pattern);
 }
 
 SDSStatus sds_pattern_build(const SDSMatrix *matrix, Pattern *pattern)

@@ -154,6 +154,56 @@ Test(pattern, is_the_same_in_every_spelling)
     sds_team_destroy(crew.team);
 }
 
+/* A sorted matrix with both triangles, which need not be each other's mirror images. */
+static Stored random_square(Random *random)
+{
+    Stored stored = random_entries(SDS_FULL, random);
+    stored.count -= (int32_t)lesser(stored.count, random_below(random, 4));
+    return sorted(&stored);
+}
+
+static int32_t place_of(const Stored *stored, int32_t row, int32_t column)
+{
+    for (int32_t k = 0; k < stored->count; k++)
+        if (stored->row[k] == row && stored->column[k] == column)
+            return k;
+    return NO_SOURCE;
+}
+
+Test(pattern, traces_each_value_to_the_triangle_that_is_read)
+{
+    const SDSView views[] = {SDS_FULL, SDS_LOWER_PART, SDS_UPPER_PART};
+    Random random = {2};
+    const Crew crew = crew_of(1);
+    for (int32_t trial = 0; trial < 9 * 200; trial++) {
+        SDSMatrix matrix = {
+            .format = trial % 3, .view = views[trial / 3 % 3], .index_type = SDS_INT32};
+        const bool upper = matrix.view == SDS_UPPER_PART;
+        Stored stored = random_square(&random);
+        spell_entries(&stored, &matrix);
+        bool is_symmetric = true;
+        for (int32_t k = 0; k < stored.count; k++)
+            is_symmetric &= place_of(&stored, stored.column[k], stored.row[k]) != NO_SOURCE;
+        Pattern pattern;
+        if (matrix.view == SDS_FULL && !is_symmetric) {
+            ASSERT_FAILS(sds_pattern_build(&matrix, &pattern), SDS_ERROR_ARGUMENT, "not symmetric");
+            continue;
+        }
+        ASSERT_OK(sds_pattern_build(&matrix, &pattern));
+        FullRows rows;
+        ASSERT_OK(sds_full_rows(&crew, &pattern, &pattern.pool, &rows));
+        cr_assert(matches(&pattern, &rows, &stored, upper ? SDS_UPPER : SDS_LOWER), "%d", trial);
+        for (int32_t k = 0; k < stored.count; k++) {
+            const int32_t row = stored.row[k], column = stored.column[k];
+            const bool is_read = upper ? row <= column : row >= column;
+            cr_assert_eq(pattern.source_of_value ? pattern.source_of_value[k] : k,
+                         is_read ? k : place_of(&stored, column, row), "trial %d", trial);
+        }
+        sds_pool_free(&pattern.pool);
+    }
+    sds_team_destroy(crew.team);
+}
+
 /* A matrix of order 3 with 3 entries, which must be refused. */
 static void assert_refused(SDSMatrix matrix, const void *rows, const void *columns,
                            const char *words)
