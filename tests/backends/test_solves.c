@@ -61,6 +61,29 @@ BACKEND_TEST(solves, any_count_and_layout)
     }
 }
 
+/* The updates of thousands of leaves leave room for only some of the columns at once: on CUDA, for
+ * 12, 8 and 4. */
+BACKEND_TEST(solves, go_in_several_passes_where_memory_is_short)
+{
+    enum { COUNT = 14 };
+    Random random = {4};
+    const SDSTuning tuning = tuning_for(DEFAULT_TASKS);
+    for (int32_t residuals = 2000; residuals <= 4500; residuals += residuals / 2) {
+        TestMatrix matrix = matrix_least_squares(residuals, 40, 24, &random);
+        Setup setup = {backend, SDS_SPD, SDS_FLOAT64, .tuning = &tuning};
+        label_setup(&setup, "%d residuals", residuals);
+        Fixture fixture = fixture_analyze(&matrix, setup);
+        matrix_fill(&matrix, setup.structure, &random);
+        fixture_factorize(&fixture);
+        const int64_t n = matrix.n;
+        const double *b = random_values(COUNT * n, &random), *x = fixture_solve(&fixture, b, COUNT);
+        for (int64_t j = 0; j < COUNT; j++)
+            cr_assert_leq(matrix_backward_error(&matrix, x + j * n, b + j * n), 1e-13,
+                          "%s: column %d", setup.label, (int)j);
+        fixture_destroy(&fixture);
+    }
+}
+
 BACKEND_TEST(solves, an_overflow_stays_in_its_own_column_and_call)
 {
     Random random = {2};
