@@ -167,9 +167,10 @@ def test_rounding_is_not_asymmetry_even_where_an_entry_cancels():
         [[2, 1, 0], [9, 3, 0], [0, 0, np.nan]],
     ],
 )
-def test_asymmetry_is_refused_in_any_units(dense):
+@pytest.mark.parametrize("form", [sp.csr_array, sp.csc_array])
+def test_asymmetry_is_refused_in_any_units(dense, form):
     with pytest.raises(ValueError, match=r"not symmetric: \(1, 0\)"):
-        pysds.factorize(sp.csr_array(dense))
+        pysds.factorize(form(dense))
 
 
 def test_a_refusal_names_its_cause_and_keeps_the_factor():

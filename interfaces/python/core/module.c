@@ -34,8 +34,9 @@ static PyObject *pairs_agree(PyObject *Py_UNUSED(module), PyObject *arguments)
     bool agree = true;
     PyThreadState *thread = PyEval_SaveThread();
     for (Py_ssize_t k = 0; k < count; k++) {
-        const double value = value_at(values, type, pairs[k][0]);
-        agree &= fabs(value - value_at(values, type, pairs[k][1])) <= tolerance * fabs(value);
+        const double one = value_at(values, type, pairs[k][0]);
+        const double other = value_at(values, type, pairs[k][1]), gap = fabs(one - other);
+        agree &= (gap <= tolerance * fabs(one)) & (gap <= tolerance * fabs(other));
     }
     PyEval_RestoreThread(thread);
     return PyBool_FromLong(agree);
