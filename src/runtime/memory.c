@@ -93,8 +93,12 @@ static const Space *space_of(const Pool *pool)
  * a quarter more in order to end with a whole one. */
 static size_t with_whole_huge_pages(size_t bytes)
 {
+#ifdef __SANITIZE_ADDRESS__
+    return bytes; /* Padding would hide an overrun. */
+#else
     const size_t padding = -bytes % HUGE_PAGE;
     return padding <= bytes / 4 ? bytes + padding : bytes;
+#endif
 }
 
 void *sds_pool_array(Pool *pool, int64_t count, size_t element_bytes)
