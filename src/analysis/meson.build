@@ -1,6 +1,6 @@
 common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tree.c', 'entries.c',
-                        'jobs.c', 'pattern.c', 'postorder.c', 'sorted_lines.c', 'symbolic.c',
-                        'transposition.c',
+                        'jobs.c', 'pattern_building.c', 'postorder.c', 'sorted_lines.c',
+                        'symbolic.c', 'transposition.c',
                         'siblings/batching.c', 'siblings/merging.c', 'siblings/siblings.c',
                         'ordering/dissection.c', 'ordering/isolation.c', 'ordering/lineage.c',
                         'ordering/metis_calls.c', 'ordering/minimum_degree.c',

@@ -28,10 +28,6 @@ typedef struct {
     int32_t *source_of_value;
 } Pattern;
 
-/* Checks the offsets and indices of `matrix`, which are in host memory and whose other fields are
- * valid. On failure the pattern is empty. Free it through its pool. */
-SDSStatus sds_pattern_build(const SDSMatrix *matrix, Pattern *pattern);
-
 static inline int32_t pattern_entries(const Pattern *pattern)
 {
     return pattern->start[pattern->n];

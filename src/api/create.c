@@ -1,4 +1,5 @@
 /* A solver's life: its matrix, the caller's hooks, and its end. */
+#include "analysis/pattern_building.h"
 #include "api/checks.h"
 #include "api/members.h"
 #include "tuning/tuning.h"

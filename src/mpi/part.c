@@ -1,4 +1,5 @@
 #include "mpi/part.h"
+#include "analysis/pattern_building.h"
 
 #include "analysis/symbolic.h"
 #include "solve/staging.h"

@@ -1,4 +1,5 @@
 #include "analyze.h"
+#include "analysis/pattern_building.h"
 
 #include "support/random_tuning.h"
 #include "tuning/tuning.h"

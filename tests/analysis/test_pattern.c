@@ -1,4 +1,5 @@
 /* Every spelling of a matrix gives one pattern, and every mistake a message that names it. */
+#include "analysis/pattern_building.h"
 #include "analyze.h"
 
 #define INDICES(...) ((const int32_t[]){__VA_ARGS__})

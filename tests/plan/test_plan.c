@@ -1,6 +1,7 @@
 /* The planner's plans pass the checker, and damaged ones do not. */
 #include <string.h>
 
+#include "analysis/pattern_building.h"
 #include "analysis/symbolic.h"
 #include "plan/checker.h"
 #include "support/fixture.h"

@@ -1,4 +1,4 @@
-#include "analysis/pattern.h"
+#include "analysis/pattern_building.h"
 
 #include "analysis/arrays.h"
 #include "analysis/entries.h"
