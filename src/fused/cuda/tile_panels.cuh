@@ -50,6 +50,7 @@ DEVICE void eliminate_in_group(const Factorizer<real> &self, TileSpace<real, TIL
     for (int c = k + 1; c < COLUMN_GROUP; c++)
         row[c] = fma(-multiplier, column[c], row[c]);
     space.left[j][mine] = lane > j ? multiplier : lane == j ? pivot.value : row[k];
+    __syncwarp(); /* The compiler may load `column` as one vector, with the entries before it. */
     if (lane <= j)
         space.right[j][mine] = multiplier;
 }
