@@ -35,7 +35,7 @@ Crew crew_of(int32_t threads)
 }
 
 /* The tree that came with an order must be the one that its pattern gives. */
-static bool has_its_own_tree(const Pattern *pattern, const Ordering *ordering, Pool *pool)
+bool has_its_own_tree(const Pattern *pattern, const Ordering *ordering, Pool *pool)
 {
     const Crew alone = {.workers = 1};
     EliminationTree given, found;
@@ -66,6 +66,16 @@ SDSStatus try_order(const Pattern *pattern, OrderRequest request, int32_t *order
     return status;
 }
 
+void assert_permutation(const int32_t *order, int32_t n)
+{
+    bool *seen = TEST_ARRAY(bool, n);
+    for (int32_t k = 0; k < n; k++) {
+        if (order[k] < 0 || order[k] >= n || seen[order[k]])
+            cr_assert_fail("the order has %d at %d of %d", order[k], k, n);
+        seen[order[k]] = true;
+    }
+}
+
 int32_t *order_of(const TestMatrix *matrix, OrderRequest request)
 {
     Pattern pattern = pattern_of(matrix);
@@ -74,13 +84,7 @@ int32_t *order_of(const TestMatrix *matrix, OrderRequest request)
     ASSERT_OK(try_order(&pattern, request, order, &used));
     sds_pool_free(&pattern.pool);
     cr_assert(used != ORDERING_AUTO && (request.method == ORDERING_AUTO || used == request.method));
-
-    bool *seen = TEST_ARRAY(bool, matrix->n);
-    for (int32_t k = 0; k < matrix->n; k++) {
-        if (order[k] < 0 || order[k] >= matrix->n || seen[order[k]])
-            cr_assert_fail("method %d puts %d at %d of %d", request.method, order[k], k, matrix->n);
-        seen[order[k]] = true;
-    }
+    assert_permutation(order, matrix->n);
     return order;
 }
 

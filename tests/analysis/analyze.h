@@ -25,6 +25,11 @@ typedef struct {
     void *context;
 } OrderRequest;
 
+void assert_permutation(const int32_t *order, int32_t n);
+
+/* Whether the tree that came with the order, if one did, is the pattern's. */
+bool has_its_own_tree(const Pattern *pattern, const Ordering *ordering, Pool *pool);
+
 SDSStatus try_order(const Pattern *pattern, OrderRequest request, int32_t *order,
                     OrderingMethod *used);
 

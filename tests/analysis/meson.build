@@ -1,5 +1,5 @@
-analysis_tests = files('analyze.c', 'test_fronts.c', 'test_isolation.c', 'test_jobs.c',
-                       'test_ordering.c', 'test_pattern.c')
+analysis_tests = files('analyze.c', 'test_fronts.c', 'test_halves.c', 'test_isolation.c',
+                       'test_jobs.c', 'test_ordering.c', 'test_pattern.c')
 
 # A program of its own, which is not linked with the library that it loads.
 reloaded = sds_libraries.get_shared_lib()

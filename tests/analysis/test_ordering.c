@@ -250,11 +250,13 @@ Test(ordering, is_the_same_on_any_number_of_threads)
 {
     Random random = {11};
     const TestMatrix large = with_leaves(with_twins(matrix_grid(17000, 2, 1), 2));
+    const TestMatrix network = with_leaves(with_leaves(band(34000, 17)));
     const TestMatrix matrices[] = {matrix_grid(100, 100, 1),
                                    matrix_grid(24, 24, 24),
                                    band(5000, 12),
                                    matrix_scenarios(400, 30, 20),
                                    large,
+                                   network,
                                    shuffled(&large, &random)};
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {
         const int32_t *serial = order_of(&matrices[m], ON_CPU);

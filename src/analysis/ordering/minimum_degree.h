@@ -9,3 +9,7 @@
  * for the tree. If that would take too much memory, `parent` becomes NULL and `length` is void. */
 SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count,
                               Ordering *ordering);
+
+/* The same with no halo, for two vertices or more. It can use two workers, and gives the same order
+ * with one. The cut would spoil the tiling of a regular mesh, and add up to half to its flops. */
+SDSStatus sds_order_by_degree_in_halves(Jobs *jobs, const Graph *graph, Ordering *ordering);

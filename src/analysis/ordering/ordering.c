@@ -14,7 +14,10 @@ static SDSStatus reduce_and_search(const Pattern *pattern, const OrderingOptions
                                                                                   : REDUCE_WORK;
     EliminationTree core;
     SDS_TRY(sds_reduce(&options->crew, pattern, aim, ordering, reduction));
-    SDS_TRY(sds_search_order(&reduction->graph, options, &reduction->pool, &core, used));
+    const bool is_large_network =
+        reduction->graph.n > LARGE_GRAPH && reduction->eliminated > pattern->n - pattern->n / 4;
+    SDS_TRY(sds_search_order(&reduction->graph, is_large_network, options, &reduction->pool, &core,
+                             used));
     return sds_complete_ordering(&options->crew, reduction, &core, ordering);
 }
 

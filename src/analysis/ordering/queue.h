@@ -50,6 +50,12 @@ static inline void withdraw(const Queue *queue, int32_t item)
     queue->links[link.next].previous = link.previous;
 }
 
+/* For an item that has left the queue, so that withdrawing it does no harm. */
+static inline void set_aside(const Queue *queue, int32_t item)
+{
+    queue->links[item] = (QueueLink){item, item};
+}
+
 /* An item with the least score, which leaves the queue; NO_INDEX if there is none. */
 static inline int32_t dequeue(Queue *queue)
 {

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "analysis/arrays.h"
+#include "runtime/integers.h"
+
 /* A count that reads so many times more entries than it finds keeps meeting the same stale
  * variables, and skips them from then on. */
 enum { PATIENCE = 8 };
@@ -30,7 +33,7 @@ SDSStatus sds_quotient_graph_open(const Graph *graph, int32_t free_count, Pool *
     *quotient = (QuotientGraph){.n = graph->n,
                                 .nodes = POOL_ARRAY(pool, Node, graph->n),
                                 .used = (int32_t)listed,
-                                .capacity = (int32_t)(ends + ends / 4 + 4 * (int64_t)graph->n),
+                                .capacity = (int32_t)(ends + ends / 4 + 8 * (int64_t)graph->n),
                                 .stamp = 2};
     quotient->lists = POOL_ARRAY(pool, int32_t, quotient->capacity);
     SDS_TRY(pool->status);
@@ -50,6 +53,21 @@ SDSStatus sds_quotient_graph_open(const Graph *graph, int32_t free_count, Pool *
     if (free_count < graph->n)
         add_halo_edges(graph, free_count, quotient);
     return SDS_OK;
+}
+
+QuotientGraph sds_split_quotient_graph(QuotientGraph *graph)
+{
+    QuotientGraph second = *graph;
+    second.used = graph->capacity -= (graph->capacity - graph->used) / 2;
+    return second;
+}
+
+void sds_join_quotient_graphs(QuotientGraph *graph, const QuotientGraph *second)
+{
+    fill_indices(graph->lists + graph->used, graph->capacity - graph->used, 0);
+    graph->used = second->used;
+    graph->capacity = second->capacity;
+    graph->stamp = (uint32_t)greater(graph->stamp, second->stamp);
 }
 
 /* Meanwhile, each live list starts with the complement of its node, which holds its first entry. */

@@ -25,7 +25,8 @@ typedef struct {
     uint32_t mark;  /* under `stamp` between uses; 0 once it has an heir */
     int32_t heir;   /* what it was merged into or absorbed by; itself until then */
     union {
-        uint32_t hash;    /* of a variable's list */
+        float score;      /* of a free variable; the least is the next pivot */
+        uint32_t hash;    /* of a variable's list, while it is in the new element */
         bool lists_stale; /* an element may list a stale variable */
     };
 } Node;
@@ -42,6 +43,17 @@ typedef struct {
 /* The vertices from `free_count` on get the edges that the others list. */
 SDSStatus sds_quotient_graph_open(const Graph *graph, int32_t free_count, Pool *pool,
                                   QuotientGraph *quotient);
+
+/* Two users may work at once on nodes that are apart. The second gets half of the spare room, and
+ * neither may go on once it lacks room. */
+QuotientGraph sds_split_quotient_graph(QuotientGraph *graph);
+void sds_join_quotient_graphs(QuotientGraph *graph, const QuotientGraph *second);
+
+/* Whether another pivot needs nothing that would touch every node. */
+static inline bool has_room(const QuotientGraph *graph)
+{
+    return graph->capacity - graph->used >= graph->n && graph->stamp < INT32_MAX / 2;
+}
 
 /* Makes room for a list of up to n more entries, by closing the gaps. */
 void sds_compact_lists(QuotientGraph *graph);

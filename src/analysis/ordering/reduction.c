@@ -19,12 +19,11 @@ static const Rule rules[] = {[REDUCE_TWINS] = {{{0, 0}, {0, 0}}, 100},
                              [REDUCE_WORK] = {{{16, 48}, {16, 48}}, 25},
                              [REDUCE_DEPTH] = {{{16, INT32_MAX}, {16, INT32_MAX}}, 2}};
 
-/* Minimum degree jumps about, on one thread, and is much slower once a graph outgrows the caches.
+/* Minimum degree jumps about, mostly on one thread, and is much slower on a large graph.
  * More rounds then pay, if the graph is so like a tree that most of its columns have gone. In a
  * mesh they would add to the flops. */
 static Rule choose_rule(ReductionAim aim, const Reduction *reduction, int32_t columns)
 {
-    enum { LARGE_GRAPH = 1 << 15 };
     const bool goes_further = aim == REDUCE_WORK && reduction->graph.n > LARGE_GRAPH &&
                               reduction->eliminated > columns / 2;
     return goes_further ? (Rule){{{24, 100}, rules[aim].limits.tied}, 10} : rules[aim];

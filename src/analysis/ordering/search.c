@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     const Graph *graph;
+    bool is_large_network;
     const OrderingOptions *options;
     Pool *pool;
     Ordering latest; /* with its tree, if minimum degree found that */
@@ -52,6 +53,8 @@ static SDSStatus order_greedily(Jobs *jobs, Job job)
     search->latest.parent = POOL_ARRAY(search->pool, int32_t, n);
     search->latest.length = POOL_ARRAY(search->pool, int32_t, n);
     SDS_TRY(search->pool->status);
+    if (search->is_large_network)
+        return sds_order_by_degree_in_halves(jobs, search->graph, &search->latest);
     return sds_order_by_degree(jobs, search->graph, n, &search->latest);
 }
 
@@ -81,10 +84,15 @@ static bool dissection_may_pay(const Search *search)
     return gain * options->tuning->expected_factorizations > SEPARATOR_TIME * ends * levels;
 }
 
-SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, Pool *pool,
-                           EliminationTree *tree, OrderingMethod *used)
+SDSStatus sds_search_order(const Graph *graph, bool is_large_network,
+                           const OrderingOptions *options, Pool *pool, EliminationTree *tree,
+                           OrderingMethod *used)
 {
-    Search search = {graph, options, pool, .latest.order = POOL_ARRAY(pool, int32_t, graph->n),
+    Search search = {graph,
+                     is_large_network,
+                     options,
+                     pool,
+                     .latest.order = POOL_ARRAY(pool, int32_t, graph->n),
                      .best.prediction.time = INFINITY};
     SDS_TRY(pool->status);
     const bool automatic = options->method == ORDERING_AUTO;
@@ -92,7 +100,8 @@ SDSStatus sds_search_order(const Graph *graph, const OrderingOptions *options, P
                                      ? graph->start[graph->n] <= options->tuning->amd_max_entries
                                      : options->method == ORDERING_AMD;
     if (starts_greedily) {
-        SDS_TRY(sds_jobs_run(&options->crew, 1, (Job){order_greedily, &search, 0, 0}));
+        const int32_t workers = (int32_t)lesser(options->crew.workers, is_large_network ? 2 : 1);
+        SDS_TRY(sds_jobs_run(&options->crew, workers, (Job){order_greedily, &search, 0, 0}));
         SDS_TRY(keep_if_better(&search, ORDERING_AMD));
     }
     const Candidate greedy = search.best;
