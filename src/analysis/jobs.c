@@ -143,6 +143,36 @@ SDSStatus sds_jobs_fork(Jobs *jobs, ItemFunction *run, void *context, int32_t co
     return status;
 }
 
+typedef struct {
+    PartJob *job;
+    void *context;
+    int32_t count, size, lanes, lane_parts;
+} SharedLoop;
+
+/* Parts that start together lie far apart, so that they do not fault on the same pages. */
+static SDSStatus run_part(Jobs *jobs, void *context, int32_t item)
+{
+    (void)jobs;
+    const SharedLoop *loop = context;
+    const int32_t index = item % loop->lanes * loop->lane_parts + item / loop->lanes;
+    const int64_t first = (int64_t)index * loop->size;
+    if (first < loop->count)
+        loop->job(loop->context,
+                  (LoopPart){.index = index,
+                             .first = (int32_t)first,
+                             .end = (int32_t)lesser(first + loop->size, loop->count)});
+    return SDS_OK;
+}
+
+SDSStatus sds_jobs_share_loop(Jobs *jobs, int32_t count, PartJob *job, void *context)
+{
+    const int32_t lanes = jobs->crew->workers;
+    SharedLoop loop = {job,   context,
+                       count, part_size(jobs->crew, count),
+                       lanes, (part_count(jobs->crew, count) + lanes - 1) / lanes};
+    return sds_jobs_fork(jobs, run_part, &loop, lanes * loop.lane_parts);
+}
+
 static void work(void *context, int32_t worker)
 {
     (void)worker;

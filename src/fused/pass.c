@@ -1,7 +1,5 @@
 #include "fused/pass.h"
 
-#include "analysis/jobs.h"
-
 static SDSStatus open_pass(Pass request, Pass **opened)
 {
     Pass *pass = *opened = sds_pool_zeros(&request.host, 1, request.methods->pass_bytes, NULL);
@@ -16,6 +14,8 @@ static SDSStatus build_plans(Jobs *jobs, Job job)
     Pass *pass = ((Pass **)job.context)[job.begin++];
     if (job.begin < job.end)
         SDS_TRY(sds_jobs_add(jobs, job));
+    if (pass->methods->tabulate)
+        SDS_TRY(sds_jobs_add(jobs, (Job){pass->methods->tabulate, pass, 0, 0}));
     return sds_plan_build(pass->tree, &pass->rules, &pass->plan);
 }
 
@@ -40,7 +40,8 @@ SDSStatus sds_passes_create(const Crew *crew, Pass request, const PassMethods *c
         request.factorization = end > PASS_FACTORIZATION ? passes[PASS_FACTORIZATION] : NULL;
         SDS_TRY(open_pass(request, &passes[end]));
     }
-    const int32_t workers = (int32_t)lesser(crew->workers, end - first);
+    const int32_t workers =
+        methods[first]->tabulate ? crew->workers : (int32_t)lesser(crew->workers, end - first);
     SDS_TRY(sds_jobs_run(crew, workers, (Job){build_plans, passes, first, end}));
     for (Pass **pass = passes + first; pass < passes + end; pass++) {
         SDS_TRY(sds_check_interrupt(crew));

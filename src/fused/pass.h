@@ -3,7 +3,7 @@
  * It does not change once it is planned, so any number of factors can share it. */
 #pragma once
 
-#include "analysis/crew.h"
+#include "analysis/jobs.h"
 #include "profile/trace.h"
 #include "runtime/integers.h"
 
@@ -38,6 +38,10 @@ typedef struct PassMethods {
      * read the factorization's pass yet. */
     SDSStatus (*set_rules)(Pass *pass);
     SDSStatus (*complete)(Pass *pass);
+
+    /* For the factorization, or NULL: a job that makes tables from the tree, beside the plans. Its
+     * context is the pass. */
+    JobFunction *tabulate;
 
     /* Sets up the counters and whatever else a run changes. `state` starts as zeros. `close` may be
      * NULL, and follows a failure too. */

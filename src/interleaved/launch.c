@@ -58,8 +58,6 @@ static SDSStatus complete(Pass *pass)
     CpuPass *cpu = (CpuPass *)pass;
     const Executor *on = pass->on;
     const FrontTree *tree = pass->tree;
-    const Crew crew = sds_crew(on->team, on->tuning, tree->entry_start[tree->n]);
-    SDS_TRY(sds_cpu_tables(&crew, tree, pass->lanes, on->tuning, &pass->host, &cpu->tables));
     int32_t *place = ((InterleavedPass *)pass)->entry_place =
         POOL_ARRAY(&pass->host, int32_t, tree->entry_start[tree->n]);
     SDS_TRY(pass->host.status);
@@ -94,6 +92,7 @@ const PassMethods sds_interleaved_pass = {.pass_bytes = sizeof(InterleavedPass),
                                           .state_bytes = 1,
                                           .set_rules = set_rules,
                                           .complete = complete,
+                                          .tabulate = sds_cpu_tabulate,
                                           .open = start_threads,
                                           .read_column = sds_cpu_read_column};
 

@@ -60,3 +60,36 @@ Test(jobs, a_fork_returns_a_helpers_failure_with_its_message)
     cr_assert_eq(run_on(3, &items), SDS_ERROR_MEMORY);
     cr_assert_str_eq(sds_error_message(), "a helper's item failed");
 }
+
+typedef struct {
+    int32_t count;
+    int32_t *runs;
+} Visits;
+
+static void visit_part(void *context, LoopPart part)
+{
+    for (int32_t item = part.first; item < part.end; item++)
+        ((Visits *)context)->runs[item]++;
+}
+
+static SDSStatus share_visits(Jobs *jobs, Job job)
+{
+    return sds_jobs_share_loop(jobs, ((Visits *)job.context)->count, visit_part, job.context);
+}
+
+Test(jobs, a_shared_loop_visits_each_item_once)
+{
+    const int32_t counts[] = {0, 1, 256, 257, 1800, 100003};
+    for (int32_t threads = 1; threads <= 5; threads++) {
+        const Crew crew = crew_of(threads);
+        for (int32_t c = 0; c < COUNT_OF(counts); c++) {
+            Visits visits = {counts[c], TEST_ARRAY(int32_t, counts[c] + 1)};
+            ASSERT_OK(sds_jobs_run(&crew, threads, (Job){share_visits, &visits, 0, 0}));
+            int32_t wrong = visits.runs[visits.count];
+            for (int32_t item = 0; item < visits.count; item++)
+                wrong += visits.runs[item] != 1;
+            cr_assert(wrong == 0, "%d items on %d threads", visits.count, threads);
+        }
+        sds_team_destroy(crew.team);
+    }
+}

@@ -27,6 +27,7 @@ const PassMethods sds_cpu_factorization = {.pass_bytes = sizeof(CpuPass),
                                            .state_bytes = sizeof(State),
                                            .set_rules = sds_cpu_set_factor_rules,
                                            .complete = sds_cpu_complete_factor_pass,
+                                           .tabulate = sds_cpu_tabulate,
                                            .open = open_state,
                                            .read_column = sds_cpu_read_column,
                                            .count = sds_cpu_count_factorization};

@@ -107,13 +107,18 @@ SDSStatus sds_cpu_set_factor_rules(Pass *pass)
     return SDS_OK;
 }
 
+SDSStatus sds_cpu_tabulate(Jobs *jobs, Job job)
+{
+    CpuPass *cpu = job.context;
+    Pass *pass = &cpu->pass;
+    return sds_cpu_tables(jobs, pass->tree, pass->lanes, pass->on->tuning, &pass->host,
+                          &cpu->tables);
+}
+
 SDSStatus sds_cpu_complete_factor_pass(Pass *pass)
 {
     CpuPass *cpu = (CpuPass *)pass;
-    Tables *tables = &cpu->tables;
-    const Crew crew =
-        sds_crew(pass->on->team, pass->on->tuning, pass->tree->entry_start[pass->tree->n]);
-    SDS_TRY(sds_cpu_tables(&crew, pass->tree, pass->lanes, pass->on->tuning, &pass->host, tables));
+    const Tables *tables = &cpu->tables;
     const int64_t small_front =
         assembled_origin(slivers_in(tables->small_rows, pass->lanes), pass->lanes) * pass->lanes;
     cpu->worker_values = pass->plan.stack_size + room_to_clear(small_front);

@@ -11,6 +11,7 @@ typedef struct {
 } CpuPass;
 
 SDSStatus sds_cpu_set_factor_rules(Pass *pass);
+SDSStatus sds_cpu_tabulate(Jobs *jobs, Job job);
 
 /* L is followed by the arena of updates. The members of a batch share one instead, after the
  * workers' parts of the shared array. */

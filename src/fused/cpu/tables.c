@@ -111,8 +111,8 @@ static void map_fronts(void *context, LoopPart part)
         tables->position[tree->order[k]] = k;
 }
 
-SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
-                         const SDSTuning *tuning, Pool *pool, Tables *tables)
+SDSStatus sds_cpu_tables(Jobs *jobs, const FrontTree *tree, int32_t lanes, const SDSTuning *tuning,
+                         Pool *pool, Tables *tables)
 {
     *tables = (Tables){
         .fronts = POOL_ARRAY(pool, Front, tree->count),
@@ -122,7 +122,7 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
     };
     SDS_TRY(pool->status);
     Builder builder = {tree, lanes, tuning, tables, NULL};
-    SDS_TRY(share_loop(crew, tree->count, describe_fronts, &builder));
+    SDS_TRY(sds_jobs_share_loop(jobs, tree->count, describe_fronts, &builder));
 
     int64_t segment_count = 0;
     for (int32_t f = 0; f < tree->count; f++)
@@ -138,5 +138,5 @@ SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
         if (front->is_small)
             tables->small_rows = (int32_t)greater(tables->small_rows, front->rows);
     }
-    return share_loop(crew, tree->count, map_fronts, &builder);
+    return sds_jobs_share_loop(jobs, tree->count, map_fronts, &builder);
 }

@@ -1,8 +1,8 @@
 /* The tree, as the CPU's kernels read it. */
 #pragma once
 
-#include "analysis/crew.h"
 #include "analysis/fronts.h"
+#include "analysis/jobs.h"
 #include "fused/cpu/layout.h"
 
 /* The rows of a child's border that fall in one sliver of its parent. They are consecutive in the
@@ -54,5 +54,5 @@ static inline uint64_t bit_of_block(int64_t block)
     return UINT64_C(1) << ((uint64_t)block % 64);
 }
 
-SDSStatus sds_cpu_tables(const Crew *crew, const FrontTree *tree, int32_t lanes,
-                         const SDSTuning *tuning, Pool *pool, Tables *tables);
+SDSStatus sds_cpu_tables(Jobs *jobs, const FrontTree *tree, int32_t lanes, const SDSTuning *tuning,
+                         Pool *pool, Tables *tables);
