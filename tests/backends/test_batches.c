@@ -58,6 +58,23 @@ BACKEND_TEST(batches, give_the_same_bits_on_1_2_and_5_workers)
     }
 }
 
+/* A stack for each of 16 threads would double it. */
+Test(batches, take_little_more_memory_on_many_threads)
+{
+    Random random = {4};
+    TestMatrix matrix = matrix_least_squares(5000, 300, 10, &random);
+    int64_t bytes[2][2];
+    for (int32_t many = 0; many < 2; many++) {
+        SDSTuning tuning = automatic_tuning();
+        tuning.threads = many ? 16 : 1;
+        Fixture fixture = fixture_analyze(&matrix, (Setup){SDS_BACKEND_CPU, .tuning = &tuning});
+        ASSERT_OK(sds_get_param(fixture.solver, "memory_estimates", SDS_INT64, bytes[many], 2));
+        check_new_values(&fixture, &random);
+        fixture_destroy(&fixture);
+    }
+    cr_assert_leq(bytes[1][0], 1.3 * (double)bytes[0][0]);
+}
+
 /* All updates at once would take over 130 and 1,200 bytes for each entry of L. */
 BACKEND_TEST(batches, keep_the_memory_in_step_with_l)
 {

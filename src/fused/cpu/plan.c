@@ -115,12 +115,22 @@ SDSStatus sds_cpu_tabulate(Jobs *jobs, Job job)
                           &cpu->tables);
 }
 
+/* The stacks together take no more than L. Where one is so large, the threads would spend their
+ * time in handing updates to each other. */
+static int32_t workers_with_stacks(const Pass *pass)
+{
+    if (pass->on->tuning->cpu_parallel_min_us == 0 || pass->plan.stack_size == 0)
+        return pass->workers;
+    return (int32_t)lesser(pass->workers, greater(1, pass->tree->lu_nnz / pass->plan.stack_size));
+}
+
 SDSStatus sds_cpu_complete_factor_pass(Pass *pass)
 {
     CpuPass *cpu = (CpuPass *)pass;
     const Tables *tables = &cpu->tables;
     const int64_t small_front =
         assembled_origin(slivers_in(tables->small_rows, pass->lanes), pass->lanes) * pass->lanes;
+    pass->workers = workers_with_stacks(pass);
     cpu->worker_values = pass->plan.stack_size + room_to_clear(small_front);
     pass->scratch_values = cpu->worker_values * pass->workers;
     pass->factor_values = tables->factor_size * pass->lanes;
