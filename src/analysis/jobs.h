@@ -26,7 +26,8 @@ typedef SDSStatus ItemFunction(Jobs *jobs, void *context, int32_t item);
  * undone. */
 SDSStatus sds_jobs_fork(Jobs *jobs, ItemFunction *run, void *context, int32_t count);
 
-/* The same for the parts of a loop, as share_loop has them. `job` cannot ask may_continue. */
+/* The same for the parts of a loop, as share_loop has them. They name no worker, and `job` cannot
+ * ask may_continue. */
 SDSStatus sds_jobs_share_loop(Jobs *jobs, int32_t count, PartJob *job, void *context);
 
 /* Not SDS_OK once a job has failed or the caller has interrupted. Long jobs ask now and then. */

@@ -20,6 +20,7 @@ static SDSStatus order_graph(Jobs *jobs, Job job)
 typedef struct {
     int32_t *order;
     double flops;
+    bool has_tree;
 } Result;
 
 /* Checks the tree that comes with the order against the one that the graph gives. */
@@ -34,7 +35,7 @@ static Result order_by_degree(const TestMatrix *matrix, bool in_halves, int32_t 
                        {TEST_ARRAY(int32_t, n), TEST_ARRAY(int32_t, n), TEST_ARRAY(int32_t, n), 0},
                        in_halves};
     ASSERT_OK(sds_jobs_run(&crew, threads, (Job){order_graph, &request, 0, 0}));
-    Result result = {.order = request.ordering.order};
+    Result result = {.order = request.ordering.order, .has_tree = request.ordering.parent != NULL};
     assert_permutation(result.order, n);
     cr_assert(has_its_own_tree(&pattern, &request.ordering, &pattern.pool));
     EliminationTree tree;
@@ -64,16 +65,27 @@ static TestMatrix network(int32_t n, int32_t edges, int32_t reach, int32_t hubs,
 Test(halves, give_one_order_and_its_tree_on_any_number_of_threads)
 {
     Random random = {5};
-    int32_t changed = 0;
+    int32_t cut = 0;
     for (int32_t trial = 0; trial < 60; trial++) {
         const int32_t n = trial < 20 ? 2 + trial : 1000 + random_below(&random, 3000);
         const TestMatrix matrix =
             network(n, trial % 7, 1 + random_below(&random, 30), trial % 3 * 2, &random);
-        const int32_t *order = order_by_degree(&matrix, true, 1).order;
+        const Result alone = order_by_degree(&matrix, true, 1);
+        const int32_t *order = alone.order;
         cr_assert(same_indices(order_by_degree(&matrix, true, 2 + trial % 2).order, order, n));
-        changed += !same_indices(order_by_degree(&matrix, false, 1).order, order, n);
+        cut += alone.has_tree && !same_indices(order_by_degree(&matrix, false, 1).order, order, n);
     }
-    cr_assert_geq(changed, 30, "only %d graphs were cut", changed);
+    cr_assert_geq(cut, 30, "only %d graphs were cut and kept their trees", cut);
+}
+
+/* Its elements are long, so the halves use up their room for lists. */
+Test(halves, leave_the_rest_to_one_thread_when_their_room_is_full)
+{
+    Random random = {7};
+    const TestMatrix matrix = network(4000, 60, 100, 0, &random);
+    const Result alone = order_by_degree(&matrix, true, 1);
+    cr_assert(alone.has_tree);
+    cr_assert(same_indices(order_by_degree(&matrix, true, 2).order, alone.order, matrix.n));
 }
 
 Test(halves, add_little_to_the_flops_of_a_network)

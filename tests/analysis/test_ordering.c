@@ -239,6 +239,20 @@ Test(ordering, is_no_worse_for_leaves_on_a_large_mesh)
     cr_assert_leq(quality_of(&leafy, ON_CPU).flops, 1.2 * quality_of(&mesh, ON_CPU).flops);
 }
 
+/* Only the ends of a band are cheap, and the half of it that is nearest to vertex 0 has neither. */
+Test(ordering, is_no_worse_for_a_band_with_leaves_that_is_numbered_from_its_middle)
+{
+    enum { N = 34000 };
+    const TestMatrix from_end = band(N, 17);
+    TestMatrix from_middle = matrix_diagonal(N);
+    for (int32_t k = N; k < from_end.nnz; k++)
+        matrix_add(&from_middle, (from_end.rows[k] + N / 2) % N, (from_end.columns[k] + N / 2) % N,
+                   1);
+    const TestMatrix one = with_leaves(with_leaves(from_middle)),
+                     other = with_leaves(with_leaves(from_end));
+    cr_assert_leq(quality_of(&one, ON_CPU).flops, 1.02 * quality_of(&other, ON_CPU).flops);
+}
+
 Test(ordering, halves_a_path_of_a_million_vertices)
 {
     const TestMatrix matrix = matrix_path(1000000);
@@ -250,7 +264,7 @@ Test(ordering, is_the_same_on_any_number_of_threads)
 {
     Random random = {11};
     const TestMatrix large = with_leaves(with_twins(matrix_grid(17000, 2, 1), 2));
-    const TestMatrix network = with_leaves(with_leaves(band(34000, 17)));
+    const TestMatrix network = with_leaves(matrix_grid(300, 300, 1));
     const TestMatrix matrices[] = {matrix_grid(100, 100, 1),
                                    matrix_grid(24, 24, 24),
                                    band(5000, 12),

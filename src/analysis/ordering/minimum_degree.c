@@ -97,7 +97,8 @@ static bool must_wait(Side *sides, const QuotientGraph *graph, int32_t variable)
     return sides[variable].waits = waits;
 }
 
-/* It stops when as many turns have been missed as it has vertices near the cut. */
+/* A waiting vertex misses its turn when it leaves the queue. After about one miss for each vertex
+ * near the cut, those are cheaper than most of what is left, so the half stops. */
 static SDSStatus eliminate_in_half(Jobs *jobs, void *context, int32_t half)
 {
     MinimumDegree *self = context;

@@ -11,5 +11,6 @@ SDSStatus sds_order_by_degree(Jobs *jobs, const Graph *graph, int32_t free_count
                               Ordering *ordering);
 
 /* The same with no halo, for two vertices or more. It can use two workers, and gives the same order
- * with one. The cut would spoil the tiling of a regular mesh, and add up to half to its flops. */
+ * with one. Each half needs cheap vertices of its own: a band or a regular mesh can get half as
+ * many flops again. */
 SDSStatus sds_order_by_degree_in_halves(Jobs *jobs, const Graph *graph, Ordering *ordering);

@@ -14,10 +14,8 @@ static SDSStatus reduce_and_search(const Pattern *pattern, const OrderingOptions
                                                                                   : REDUCE_WORK;
     EliminationTree core;
     SDS_TRY(sds_reduce(&options->crew, pattern, aim, ordering, reduction));
-    const bool is_large_network =
-        reduction->graph.n > LARGE_GRAPH && reduction->eliminated > pattern->n - pattern->n / 4;
-    SDS_TRY(sds_search_order(&reduction->graph, is_large_network, options, &reduction->pool, &core,
-                             used));
+    SDS_TRY(sds_search_order(&reduction->graph, reduction->is_large_network, options,
+                             &reduction->pool, &core, used));
     return sds_complete_ordering(&options->crew, reduction, &core, ordering);
 }
 

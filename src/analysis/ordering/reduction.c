@@ -7,6 +7,9 @@
  * would thicken the separators. */
 enum { MOST_GROWTH_PERCENT = 10 };
 
+/* With more vertices, a graph outgrows the caches. */
+enum { LARGE_GRAPH = 1 << 15 };
+
 typedef struct {
     PickLimits limits;
     int32_t least_progress_percent;
@@ -27,6 +30,15 @@ static Rule choose_rule(ReductionAim aim, const Reduction *reduction, int32_t co
     const bool goes_further = aim == REDUCE_WORK && reduction->graph.n > LARGE_GRAPH &&
                               reduction->eliminated > columns / 2;
     return goes_further ? (Rule){{{24, 100}, rules[aim].limits.tied}, 10} : rules[aim];
+}
+
+/* After a round that began with so many vertices. A band or a regular mesh is cheap only at its
+ * rim, where minimum degree must start. A network has cheap vertices all over. */
+static bool is_large_network(const Reduction *reduction, int32_t columns, int64_t vertices)
+{
+    enum { LEAST_PROGRESS_PERCENT = 3 };
+    return reduction->graph.n > LARGE_GRAPH && reduction->eliminated > columns - columns / 4 &&
+           100 * (vertices - reduction->graph.n) >= LEAST_PROGRESS_PERCENT * vertices;
 }
 
 static void *shrunk(Pool *pool, void *roomy, int64_t count, size_t element_bytes)
@@ -60,6 +72,7 @@ static SDSStatus run_rounds(const Crew *crew, ReductionAim aim, Pool *scratch, R
         const int64_t vertices = graph->n, edges = graph->start[graph->n];
         const Rule rule = choose_rule(aim, reduction, columns);
         SDS_TRY(sds_run_round(space, rule.limits));
+        reduction->is_large_network = is_large_network(reduction, columns, vertices);
         if (100 * (vertices - graph->n) < rule.least_progress_percent * vertices ||
             100 * (graph->start[graph->n] - edges) > MOST_GROWTH_PERCENT * edges)
             break;

@@ -5,9 +5,6 @@
 #include "analysis/elimination_tree.h"
 #include "analysis/ordering/round.h"
 
-/* With more vertices, a graph outgrows the caches. */
-enum { LARGE_GRAPH = 1 << 15 };
-
 typedef enum {
     REDUCE_TWINS, /* merges them, and eliminates nothing */
     REDUCE_WORK,  /* eliminates what costs about as little as under minimum degree */

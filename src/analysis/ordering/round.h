@@ -47,6 +47,7 @@ typedef struct {
     int32_t *next_member; /* by column; NO_INDEX at the end */
     Round *last_round;
 
+    bool is_large_network; /* so minimum degree may start in two halves of it */
     int32_t eliminated;
     int32_t *order, *length; /* the caller's, filled as far as `eliminated` */
 } Reduction;

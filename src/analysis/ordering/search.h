@@ -3,8 +3,7 @@
 
 #include "analysis/ordering.h"
 
-/* The method is ORDERING_AUTO, ORDERING_ND or ORDERING_AMD. The tree's arrays come from `pool`.
- * A network, unlike a mesh, has lost over three quarters of its columns in the reduction. */
+/* The method is ORDERING_AUTO, ORDERING_ND or ORDERING_AMD. The tree's arrays come from `pool`. */
 SDSStatus sds_search_order(const Graph *graph, bool is_large_network,
                            const OrderingOptions *options, Pool *pool, EliminationTree *tree,
                            OrderingMethod *used);

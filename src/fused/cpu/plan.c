@@ -115,8 +115,8 @@ SDSStatus sds_cpu_tabulate(Jobs *jobs, Job job)
                           &cpu->tables);
 }
 
-/* The stacks together take no more than L. Where one is so large, the threads would spend their
- * time in handing updates to each other. */
+/* No more than have room for their stacks in the size of L. Large stacks beside a small L come from
+ * dense rows, whose batches leave little to do in parallel. */
 static int32_t workers_with_stacks(const Pass *pass)
 {
     if (pass->on->tuning->cpu_parallel_min_us == 0 || pass->plan.stack_size == 0)
