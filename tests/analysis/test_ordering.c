@@ -95,6 +95,7 @@ Test(ordering, is_a_permutation_for_any_graph)
                                    copies_of(matrix_grid(8, 8, 8), 3),
                                    with_twins(matrix_grid(15, 15, 1), 5),
                                    matrix_least_squares(3000, 200, 20, &random),
+                                   matrix_least_squares(900, 200, 20, &random),
                                    matrix_scenarios(300, 9, 30),
                                    matrix_random(600, 150, &random)};
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {

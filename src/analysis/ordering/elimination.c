@@ -8,6 +8,10 @@
 /* A longer list goes stale while its variable's degree is well above the pivots'. */
 enum { LONG_LIST = 200 };
 
+/* With more elements, a variable's degree is only a loose bound. Reading them all for their stale
+ * variables would take most of the time, so there those may count twice. */
+enum { MANY_ELEMENTS = 64 };
+
 /* The share of a clique's edges that count as made. With all of them, a single clique tends to grow
  * through a mesh, and the flops of 17 test matrices are 2% more. */
 static const float CLIQUE_CREDIT = 0.8F;
@@ -166,11 +170,12 @@ static void weigh_elements(Elimination *self, Element *element)
         const Node *node = &nodes[element->list[i]];
         const int32_t *list = self->graph.lists + node->start;
         const int32_t count = node->elements, negated_weight = node->weight;
+        const bool counts_stale = element->stale > 0 && count <= MANY_ELEMENTS;
         for (int32_t e = 0; e < count; e++) {
             Node *other = &nodes[list[e]];
             const uint32_t mark = other->mark;
             uint32_t outside = mark >= stamp ? mark : stamp + other->degree;
-            if (element->stale > 0 && other->lists_stale && mark != 0 && mark < stamp)
+            if (counts_stale && other->lists_stale && mark != 0 && mark < stamp)
                 outside -= shared_stale_weight(self, other);
             other->mark = mark != 0 ? outside + negated_weight : 0;
             largest = (int32_t)greater(largest, other->degree);
