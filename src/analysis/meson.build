@@ -2,6 +2,7 @@ common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tr
                         'jobs.c', 'pattern_building.c', 'postorder.c', 'sorted_lines.c',
                         'symbolic.c', 'transposition.c',
                         'siblings/batching.c', 'siblings/merging.c', 'siblings/siblings.c',
+                        'siblings/thin_fronts.c',
                         'ordering/dissection.c', 'ordering/elimination.c',
                         'ordering/halves.c', 'ordering/isolation.c', 'ordering/lineage.c',
                         'ordering/metis_calls.c', 'ordering/minimum_degree.c',

@@ -329,3 +329,64 @@ Test(amalgamation, prefers_the_child_on_the_longest_path)
     cr_assert(front_pivots(&tree, tree.count - 1) == 2 && tree.order[4] == 3);
     sds_pool_free(&tree.pool);
 }
+
+enum { ROOT_ROWS = 200 };
+
+/* A dense root over paths of two columns. Those reach `reach` of its rows, and twice as many. */
+static TestMatrix thin_fronts(int32_t paths, int32_t reach)
+{
+    const int32_t root = 2 * paths;
+    TestMatrix matrix = matrix_diagonal(root + ROOT_ROWS);
+    for (int32_t row = root + 1; row < matrix.n; row++)
+        matrix_add(&matrix, row, root, 1);
+    for (int32_t column = 0; column < root; column++) {
+        if (column % 2 == 0)
+            matrix_add(&matrix, column + 1, column, 1);
+        for (int32_t k = 0; k < reach; k++)
+            matrix_add(&matrix, root + column % 2 * reach + k, column, 1);
+    }
+    return matrix;
+}
+
+/* No front merges for its few zeros, nor with its siblings. */
+static SDSTuning strict_tuning(void)
+{
+    SDSTuning tuning = default_tuning();
+    tuning.amalgamation_zeros = 1;
+    tuning.amalgamation_percent = 0;
+    tuning.amalgamation_siblings = INT32_MAX;
+    return tuning;
+}
+
+Test(thin_fronts, join_their_parents_if_their_updates_are_large)
+{
+    const TestMatrix large = thin_fronts(3, 80), small = thin_fronts(3, 20);
+    cr_assert_eq(count_fronts(large, 1, 0, 384), 1);
+    cr_assert_eq(count_fronts(small, 1, 0, 384), 7);
+    check_tree(&large, order_of(&large, (OrderRequest){.method = ORDERING_NATURAL}),
+               strict_tuning());
+}
+
+Test(thin_fronts, stay_apart_if_they_would_add_over_an_eighth_to_their_parent)
+{
+    for (int32_t paths = 12; paths <= 13; paths++) {
+        const TestMatrix matrix = thin_fronts(paths, 80);
+        FrontTree tree = tree_of(&matrix, NULL, strict_tuning());
+        cr_assert_eq(tree.count, 2 * paths <= ROOT_ROWS / 8 ? 1 : 1 + paths);
+        sds_pool_free(&tree.pool);
+    }
+}
+
+Test(thin_fronts, stay_out_of_a_schur_complement)
+{
+    const TestMatrix matrix = thin_fronts(3, 80);
+    Pattern pattern = pattern_of(&matrix);
+    const Ordering ordering = {order_of(&matrix, (OrderRequest){.method = ORDERING_NATURAL}),
+                               .schur_rows = ROOT_ROWS};
+    const SDSTuning tuning = strict_tuning();
+    FrontTree tree;
+    ASSERT_OK(sds_fronts_build(&(Crew){.workers = 1}, &pattern, &ordering, &tuning, &tree));
+    cr_assert(tree.count == 4 && front_pivots(&tree, 3) == ROOT_ROWS);
+    sds_pool_free(&tree.pool);
+    sds_pool_free(&pattern.pool);
+}

@@ -53,6 +53,17 @@ static int32_t form_batch(Forest *forest, const int32_t *members, int32_t count,
     return host;
 }
 
+/* The updates that a crowd may have without small batches. Those of many crowds can be live at
+ * once, so if they are far larger than L, each gets only a share of it. Hosts of many tiles are
+ * slow, above all on a GPU, and must save much memory. */
+static double most_at_once(const Forest *forest, int32_t parent_rows)
+{
+    enum { MANY_VALUES = 1 << 23, SHARES = 16 };
+    const bool is_worth_hosts =
+        parent_rows <= 2 * forest->tuning->whole_front_rows || forest->crowds > MANY_VALUES;
+    return forest->entries / (is_worth_hosts && forest->crowds > 2 * forest->entries ? SHARES : 1);
+}
+
 /* Replaces the siblings by the last host of each lane, and returns their number. There are as many
  * lanes as memory allows, since they run side by side. */
 static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, int32_t parent_rows)
@@ -69,7 +80,7 @@ static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, 
     const double at_stake = fmax(own_updates(forest, siblings, count), all.updates / 3);
     const bool pays = batch >= AMPLE_BATCH * host
                           ? count >= MANY_SIBLINGS || at_stake > UPDATE_ALLOWANCE * forest->entries
-                          : at_stake > fmax(lane, forest->entries);
+                          : at_stake > fmax(lane, most_at_once(forest, parent_rows));
     if (batches < 3 || !pays)
         return count;
     const int32_t lanes = (int32_t)fmax(1, fmin(allowance / lane, batches));
@@ -90,13 +101,31 @@ static int32_t batch_siblings(Forest *forest, int32_t *siblings, int32_t count, 
     return finished;
 }
 
+/* Merging may have left few of them. */
+static bool has_crowd(const Forest *forest, int32_t group)
+{
+    return forest->child_start[group + 1] - forest->child_start[group] >=
+           forest->tuning->amalgamation_siblings / 2;
+}
+
+static double updates_of_crowds(const Forest *forest)
+{
+    double sum = 0;
+    for (int32_t group = 0; group < forest->count; group++) {
+        const int32_t first = forest->child_start[group], end = forest->child_start[group + 1];
+        if (has_crowd(forest, group))
+            sum += own_updates(forest, forest->children + first, end - first);
+    }
+    return sum;
+}
+
 void sds_form_batches(Forest *forest)
 {
+    forest->crowds = updates_of_crowds(forest);
     for (int32_t group = 0; group < forest->count; group++) {
         int32_t *children = forest->children + forest->child_start[group];
         int32_t count = forest->child_start[group + 1] - forest->child_start[group];
-        /* Merging may have left few of them. */
-        const bool is_crowd = count >= forest->tuning->amalgamation_siblings / 2;
+        const bool is_crowd = has_crowd(forest, group);
         for (int32_t before = 0; is_crowd && count != before;)
             count = batch_siblings(forest, children, before = count, rows_of(forest, group));
         Load load = load_of(forest, children, count);

@@ -20,9 +20,11 @@ typedef struct {
     int32_t *child_start, *children;
     int32_t *merged_into; /* a later sibling, or the group itself */
     int32_t *earlier;     /* for a host: the one before it in its lane, or itself; else NO_INDEX */
+    int32_t *thin_pivots; /* of the thin fronts that could join each group */
     Load *load;
     double *beneath;     /* the sum of the updates below each group, before any merge */
     double entries;      /* of all of L */
+    double crowds;       /* the sum of the updates of all that have many siblings */
     bool has_schur_rows; /* in the last root, which merges with no other */
     bool has_changed;
 } Forest;
@@ -54,3 +56,6 @@ static inline double own_updates(const Forest *forest, const int32_t *siblings, 
 /* Each needs the lists of children to be up to date, and leaves them out of date. */
 void sds_merge_siblings(Forest *forest);
 void sds_form_batches(Forest *forest);
+
+/* Leaves them out of date too, but does not need them. */
+void sds_absorb_thin_fronts(Forest *forest);

@@ -5,7 +5,7 @@
 enum {
     /* Siblings stop merging when the updates below them are so many times their own. More would
      * save little, and join subtrees that could each have had a worker. */
-    MOST_BENEATH = 3,
+    MOST_BENEATH = 2,
     LEAST_TO_WIDEN = 32, /* siblings */
 };
 

@@ -78,6 +78,7 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
                      .children = POOL_ARRAY(scratch, int32_t, count),
                      .merged_into = POOL_ARRAY(scratch, int32_t, count + 1),
                      .earlier = POOL_ARRAY(scratch, int32_t, count),
+                     .thin_pivots = POOL_ZEROS(scratch, int32_t, count),
                      .beneath = POOL_ZEROS(scratch, double, count + 1),
                      .load = POOL_ARRAY(scratch, Load, count),
                      .has_schur_rows = tree->schur_rows > 0};
@@ -94,6 +95,7 @@ static SDSStatus regroup(const EliminationTree *tree, const SDSTuning *tuning, P
     forest.merged_into[count] = forest.count;
     find_children(&forest);
     sds_merge_siblings(&forest);
+    sds_absorb_thin_fronts(&forest);
     if (forest.has_changed)
         find_children(&forest);
     sds_form_batches(&forest);
