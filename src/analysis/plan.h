@@ -47,6 +47,9 @@ typedef struct PlanRules {
     bool chains_take_batches; /* where a worker's stack has room for one */
     bool has_gates;           /* not for a plan that also runs in reverse */
 
+    /* If a tree with batches needs a larger arena, its subtrees take turns too. 0 for never. */
+    int64_t ample_arena;
+
     /* For each front, or NULL: whether it is left to a second run of the tasks. So is the parent of
      * such a top front. The first run takes a forest whose roots have borders, and signals none of
      * them. Top fronts are split, and their tasks come last, front by front. */

@@ -12,6 +12,8 @@ static TestMatrix crowded_matrix(int32_t kind, Random *random)
         return matrix_scenarios(150, 1, 40);
     case 3:
         return matrix_scenarios(60, 7, 21);
+    case 4:
+        return matrix_scenarios(30, 16, 130);
     default:
         return matrix_diagonal(100);
     }
@@ -27,7 +29,7 @@ static SDSTuning with_batches(TaskMix mix)
 BACKEND_TEST(batches, agree_with_the_reference)
 {
     Random random = {1};
-    for (int32_t kind = 0; kind < 5; kind++) {
+    for (int32_t kind = 0; kind < 6; kind++) {
         for (int32_t mix = 0; mix < task_mixes_on(backend); mix++) {
             const SDSTuning tuning = with_batches(mix);
             Setup setup = setup_in_turn(backend, kind + mix, &tuning);
@@ -75,12 +77,13 @@ Test(batches, take_little_more_memory_on_many_threads)
     cr_assert_leq(bytes[1][0], 1.3 * (double)bytes[0][0]);
 }
 
-/* All updates at once would take over 130 and 1,200 bytes for each entry of L. */
+/* All updates at once would take over 130 and 1,200 bytes for each entry of L. The last matrix has
+ * crowds all along its tree. */
 BACKEND_TEST(batches, keep_the_memory_in_step_with_l)
 {
     Random random = {3};
     TestMatrix matrices[] = {matrix_least_squares(6000, 400, 40, &random),
-                             matrix_scenarios(1500, 1, 300)};
+                             matrix_scenarios(1500, 1, 300), matrix_scenarios(200, 100, 2000)};
     SDSTuning tuning = automatic_tuning();
     tuning.threads = 2;
     for (int32_t m = 0; m < COUNT_OF(matrices); m++) {

@@ -66,6 +66,7 @@ static PlanRules random_rules(Machine *machine, Random *random)
     rules.slight_cost = 20.0 * random_below(random, 3);
     rules.has_gates = random_below(random, 4) > 0;
     rules.chains_take_batches = random_below(random, 2);
+    rules.ample_arena = random_below(random, 2);
     return rules;
 }
 
@@ -98,6 +99,28 @@ static FrontTree tree_of(TestMatrix matrix, const char *ordering, int32_t amalga
     return tree;
 }
 
+/* A path of blocks of columns. Each is the parent of many leaves. */
+static TestMatrix path_of_crowds(int32_t blocks)
+{
+    enum { COLUMNS = 12, LEAVES = 80, REACH = 6, STRIDE = LEAVES + COLUMNS };
+    Random random = {3};
+    TestMatrix matrix = matrix_diagonal(blocks * STRIDE);
+    for (int32_t start = 0; start < matrix.n; start += STRIDE) {
+        const int32_t first = start + LEAVES;
+        const bool has_next = start + STRIDE < matrix.n;
+        for (int32_t k = 0; k < COLUMNS; k++) {
+            if (k > 0)
+                matrix_add(&matrix, first + k, first, 0);
+            if (has_next)
+                matrix_add(&matrix, first + STRIDE + k, first + COLUMNS - 1, 0);
+        }
+        for (int32_t leaf = start; leaf < first; leaf++)
+            for (int32_t k = 0; k < REACH; k++)
+                matrix_add(&matrix, first + 2 * k + (k > 0) * random_below(&random, 2), leaf, 0);
+    }
+    return matrix;
+}
+
 Test(plan, is_sound_under_any_rules)
 {
     Random random = {1};
@@ -117,6 +140,8 @@ Test(plan, is_sound_under_any_rules)
         tree_of(matrix_least_squares(300, 36, 12, &random), "natural", 1),
         tree_of(matrix_least_squares(500, 16, 4, &random), "amd", 1),
         tree_of(matrix_scenarios(60, 7, 21), "nd", 1),
+        tree_of(matrix_scenarios(30, 16, 130), "amd", 1),
+        tree_of(path_of_crowds(6), "natural", 1),
     };
     for (int32_t t = 0; t < COUNT_OF(trees); t++) {
         for (int32_t trial = 0; trial < 100; trial++) {
@@ -267,6 +292,32 @@ Test(plan, lets_batches_take_turns_in_memory)
         if (tree.child_start[front] == tree.child_start[front + 1])
             plan.fronts[front].arrivals = NO_COUNTER, plan.fronts[front].expected = 0;
     assert_flaw("overlap");
+}
+
+Test(plan, lets_the_crowds_along_a_path_take_turns_too)
+{
+    rules = rules_for(&machine);
+    rules.has_gates = true;
+    tree = tree_of(path_of_crowds(18), "natural", 1);
+    ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+    cr_assert(!plan_flaw(&tree, &rules, &plan) && plan.arena_size < tree.lu_nnz / 3);
+}
+
+Test(plan, lets_subtrees_take_turns_past_an_ample_arena)
+{
+    rules = rules_for(&machine);
+    rules.has_gates = true;
+    tree = tree_of(matrix_scenarios(40, 24, 200), "amd", 1);
+    ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+    const int64_t side_by_side = plan.arena_size;
+    for (int32_t is_ample = 0; is_ample < 2; is_ample++) {
+        sds_pool_free(&plan.pool);
+        rules.ample_arena = side_by_side - !is_ample;
+        ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+        cr_assert_null(plan_flaw(&tree, &rules, &plan));
+        cr_assert(is_ample ? plan.arena_size == side_by_side
+                           : plan.arena_size < 0.8 * side_by_side);
+    }
 }
 
 Test(damaged_plan, a_short_arena)

@@ -104,26 +104,47 @@ typedef struct {
     int32_t continued;
 } Takeover;
 
-/* `excess` is NULL without gates. Otherwise it has what each earlier subtree takes of the arena at
- * most, less half its entries in L. A gate must count all of its host's children. */
+/* `excess` has what each earlier subtree takes of the arena at most, less half its entries in L. */
+static bool needs_lane(const Planner *planner, const double *excess, int32_t front)
+{
+    const FrontTree *tree = planner->tree;
+    if (!(tree->is_host[front] || planner->is_frugal) || is_top(planner, front))
+        return false;
+    double sum = 0;
+    for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
+        sum += excess[tree->children[c]] + (double)update_size(planner, tree->children[c]);
+    return sum > 0;
+}
+
+static int32_t find_earlier_host(const Planner *planner, int32_t front)
+{
+    const FrontTree *tree = planner->tree;
+    if (tree->child_start[front] == tree->child_start[front + 1])
+        return NO_FRONT;
+    const int32_t first = tree->children[tree->child_start[front]];
+    return planner->role[first] != NO_HOST ? first : planner->earlier_host[first];
+}
+
+/* `excess` is NULL without gates. A lane's host takes no chain, so that none leaves a batch. Nor
+ * does its parent, which may be a gate, and must then count all of its children. */
 static Takeover choose_children(Planner *planner, const double *finish, const double *excess,
                                 int32_t front)
 {
-    const FrontTree *tree = planner->tree;
-    const bool whole = is_whole(planner, front);
-    Takeover takes = {whole && subtree_fits(planner, front), whole && batch_fits(planner, front),
-                      NO_FRONT};
-    planner->in_lane[front] = false;
+    const int32_t earlier = planner->earlier_host[front] = find_earlier_host(planner, front);
+    const bool may_take = is_whole(planner, front) &&
+                          (earlier == NO_FRONT || planner->tree->parent[earlier] != front);
+    Takeover takes = {may_take && subtree_fits(planner, front),
+                      may_take && batch_fits(planner, front), NO_FRONT};
+    planner->role[front] = NO_HOST;
     if (takes.all || takes.batch)
         return takes;
-    if (excess && tree->is_host[front] && !is_top(planner, front)) {
-        double sum = 0;
-        for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
-            sum += excess[tree->children[c]] + (double)update_size(planner, tree->children[c]);
-        planner->in_lane[front] = sum > 0;
-    }
-    if (whole && !planner->in_lane[front])
+    if (excess && needs_lane(planner, excess, front)) {
+        planner->role[front] = LAST_HOST;
+        if (earlier != NO_FRONT)
+            planner->role[earlier] = EARLIER_HOST;
+    } else if (may_take) {
         takes.continued = child_to_continue(planner, finish, front);
+    }
     takes.all = takes.continued != NO_FRONT && others_are_slight(planner, front, takes.continued);
     return takes;
 }
@@ -159,14 +180,26 @@ static double join_children(Planner *planner, const double *finish, double *exce
     return later(chain_ready, others_ready) + own_cost;
 }
 
-/* The first two batches of a lane have their regions to themselves. A leaf that passes the nearest
- * gate is past all others, since the leaves that opened it were. */
-static int32_t find_gate(const Planner *planner, int32_t front)
+/* The first two batches of a lane have their regions to themselves. A later one's is free once the
+ * host before the last has arrived at its parent. A leaf that passes the nearest gate is past all
+ * others, since the leaves that opened it were. */
+static int32_t gate_below(const Planner *planner, int32_t front)
 {
-    const int32_t parent = planner->tree->parent[front], earlier = earlier_host(planner, parent);
-    if (earlier != front && earlier_host(planner, earlier) != NO_FRONT)
-        return earlier;
-    return parent == NO_FRONT ? NO_FRONT : planner->gate[parent];
+    if (front == NO_FRONT)
+        return NO_FRONT;
+    const int32_t last = planner->role[front] == NO_HOST ? NO_FRONT : planner->earlier_host[front];
+    if (last == NO_FRONT || planner->earlier_host[last] == NO_FRONT)
+        return planner->gate[front];
+    return planner->tree->parent[planner->earlier_host[last]];
+}
+
+/* The hosts of a lane all have the gate of the last. */
+static void set_gate(const Planner *planner, int32_t front)
+{
+    if (planner->role[front] != EARLIER_HOST)
+        planner->gate[front] = gate_below(planner, planner->tree->parent[front]);
+    if (planner->role[front] != NO_HOST && planner->earlier_host[front] != NO_FRONT)
+        planner->gate[planner->earlier_host[front]] = planner->gate[front];
 }
 
 SDSStatus sds_plan_chains(Planner *planner)
@@ -175,7 +208,8 @@ SDSStatus sds_plan_chains(Planner *planner)
     planner->chain_end = POOL_ARRAY(&planner->scratch, int32_t, count);
     planner->cost = POOL_ARRAY(&planner->scratch, double, count);
     planner->waits = POOL_ARRAY(&planner->scratch, bool, count);
-    planner->in_lane = POOL_ARRAY(&planner->scratch, bool, count);
+    planner->role = POOL_ARRAY(&planner->scratch, uint8_t, count);
+    planner->earlier_host = POOL_ARRAY(&planner->scratch, int32_t, count);
     double *finish = POOL_ARRAY(&planner->scratch, double, count), *excess = NULL;
     if (planner->rules->has_gates && memchr(planner->tree->is_host, true, count)) {
         planner->gate = POOL_ARRAY(&planner->scratch, int32_t, count);
@@ -192,7 +226,7 @@ SDSStatus sds_plan_chains(Planner *planner)
         if (is_whole(planner, front))
             planner->chain_end[front] = planner->chain_end[planner->chain_end[front]];
         if (planner->gate)
-            planner->gate[front] = find_gate(planner, front);
+            set_gate(planner, front);
     }
     sds_pool_release(&planner->scratch, excess);
     sds_pool_release(&planner->scratch, finish);

@@ -1,4 +1,5 @@
 #include <assert.h>
+#include <string.h>
 
 #include "analysis/plan/planner.h"
 
@@ -45,15 +46,30 @@ static SDSStatus run_planner(Planner *planner)
     return sds_plan_updates(planner);
 }
 
-SDSStatus sds_plan_build(const FrontTree *tree, const PlanRules *rules, Plan *plan)
+static SDSStatus build(const FrontTree *tree, const PlanRules *rules, bool is_frugal, Plan *plan)
 {
     *plan = (Plan){0};
-    Planner planner = {.tree = tree, .rules = rules, .plan = plan};
+    Planner planner = {.tree = tree, .rules = rules, .plan = plan, .is_frugal = is_frugal};
     const SDSStatus status = run_planner(&planner);
     sds_pool_free(&planner.scratch);
     if (status != SDS_OK) {
         sds_pool_free(&plan->pool);
         *plan = (Plan){0};
     }
+    return status;
+}
+
+SDSStatus sds_plan_build(const FrontTree *tree, const PlanRules *rules, Plan *plan)
+{
+    SDS_TRY(build(tree, rules, false, plan));
+    if (rules->ample_arena == 0 || plan->arena_size <= rules->ample_arena ||
+        !memchr(tree->is_host, true, tree->count))
+        return SDS_OK;
+    Plan frugal;
+    const SDSStatus status = build(tree, rules, true, &frugal);
+    const bool keeps_first = status == SDS_OK && 10 * frugal.arena_size > 9 * plan->arena_size;
+    sds_pool_free(keeps_first ? &frugal.pool : &plan->pool);
+    if (!keeps_first)
+        *plan = frugal;
     return status;
 }

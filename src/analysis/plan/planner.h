@@ -3,18 +3,25 @@
 
 #include "analysis/plan.h"
 
+/* A lane is the hosts on one path of first children, whose batches take turns in two regions of the
+ * arena. Here a host's batch is its whole subtree, less that of the earlier host. A host whose
+ * batch needs little of the arena counts as none. */
+typedef enum { NO_HOST, LAST_HOST, EARLIER_HOST } LaneRole;
+
 typedef struct {
     const FrontTree *tree;
     const PlanRules *rules;
     Plan *plan;
+    bool is_frugal; /* any front may be a lane's host, which leaves less to do side by side */
     Pool scratch;
 
     /* For each front: */
-    int32_t *chain_end; /* the last front of its chain; NO_FRONT for a split front */
-    double *cost;       /* of a split front, or of a chain up to and including this front */
-    bool *waits;        /* whether that part of the chain needs anything from outside it */
-    bool *in_lane;      /* whether it is a host whose batch takes turns with others */
-    int32_t *gate; /* the host whose arrivals must precede it, or NO_FRONT; NULL without gates */
+    int32_t *chain_end;    /* the last front of its chain; NO_FRONT for a split front */
+    double *cost;          /* of a split front, or of a chain up to and including this front */
+    bool *waits;           /* whether that part of the chain needs anything from outside it */
+    uint8_t *role;         /* a LaneRole */
+    int32_t *earlier_host; /* the nearest on its path of first children, or NO_FRONT */
+    int32_t *gate; /* the front whose arrivals must precede it, or NO_FRONT; NULL without gates */
 
     double chain_budget; /* the cost at which a subtree is worth a ticket */
 } Planner;
@@ -33,15 +40,6 @@ static inline int64_t update_size(const Planner *planner, int32_t front)
 {
     const int32_t border = front_border(planner->tree, front);
     return border > 0 ? planner->rules->update_size(planner->rules, border) : 0;
-}
-
-/* The host before this one in its lane, or NO_FRONT. */
-static inline int32_t earlier_host(const Planner *planner, int32_t front)
-{
-    if (front == NO_FRONT || !planner->in_lane[front])
-        return NO_FRONT;
-    const int32_t child = planner->tree->children[planner->tree->child_start[front]];
-    return planner->in_lane[child] ? child : NO_FRONT;
 }
 
 /* Fills the planner's arrays, and the plan's work and span. */

@@ -72,7 +72,7 @@ static double chain_urgency(const Planner *planner, int32_t end, double urgency)
     return ceil(urgency / step) * step + planner->cost[end] / 1024;
 }
 
-/* A host's children are more urgent than all that waits at its gate. `gated` starts as zeros. */
+/* A gate's children are more urgent than all that waits at it. `gated` starts as zeros. */
 static void list_jobs(const Planner *planner, double *urgency, double *gated, Job *job)
 {
     const FrontTree *tree = planner->tree;
@@ -86,7 +86,7 @@ static void list_jobs(const Planner *planner, double *urgency, double *gated, Jo
         if (parent != NO_FRONT)
             urgency[front] +=
                 planner->rules->sync_cost +
-                (planner->in_lane[parent] ? fmax(urgency[parent], gated[parent]) : urgency[parent]);
+                (planner->gate ? fmax(urgency[parent], gated[parent]) : urgency[parent]);
         const Job *first = job;
         if (end == front)
             *job++ = (Job){chain_urgency(planner, front, urgency[front]), front, 0, 0};

@@ -60,28 +60,29 @@ static LaneSizes measure_lane(const Half *half, int32_t last)
     for (int32_t host = last, turn = 0; host != NO_FRONT; turn = !turn) {
         sizes.hosts = greater(sizes.hosts, room_for_update(half, host));
         sizes.batches[turn] = greater(sizes.batches[turn], half->region[host]);
-        host = earlier_host(half->planner, host);
+        host = half->planner->earlier_host[host];
     }
     return sizes;
 }
 
+/* A lane counts at its last host. */
 static int64_t size_of_subtree(const Half *half, int32_t front)
 {
-    if (!half->planner->in_lane[front])
-        return half->region[front];
+    if (half->planner->role[front] != LAST_HOST)
+        return half->planner->role[front] == NO_HOST ? half->region[front] : 0;
     const LaneSizes lane = measure_lane(half, front);
     return lane.hosts + lane.batches[0] + lane.batches[1];
 }
 
 static void place_subtree(const Half *half, int32_t front, int64_t start)
 {
-    const LaneSizes lane =
-        half->planner->in_lane[front] ? measure_lane(half, front) : (LaneSizes){0};
+    const bool is_lane = half->planner->role[front] == LAST_HOST;
+    const LaneSizes lane = is_lane ? measure_lane(half, front) : (LaneSizes){0};
     for (int32_t turn = 0; front != NO_FRONT; turn = !turn) {
         if (holds_update(half, front))
             half->planner->plan->fronts[front].update = start;
         half->region[front] = start + lane.hosts + (turn ? lane.batches[0] : 0);
-        front = earlier_host(half->planner, front);
+        front = is_lane ? half->planner->earlier_host[front] : NO_FRONT;
     }
 }
 
@@ -92,16 +93,15 @@ static int64_t fill_arena_half(const Half *half, int64_t begin)
     const FrontTree *tree = planner->tree;
     for (int32_t front = 0; front < tree->count; front++) {
         int64_t size = 0;
-        for (int32_t c = tree->child_start[front] + (earlier_host(planner, front) != NO_FRONT);
-             c < tree->child_start[front + 1]; c++)
+        for (int32_t c = tree->child_start[front]; c < tree->child_start[front + 1]; c++)
             size += size_of_subtree(half, tree->children[c]);
         half->region[front] =
-            planner->in_lane[front] ? size : greater(size, room_for_update(half, front));
+            planner->role[front] == NO_HOST ? greater(size, room_for_update(half, front)) : size;
     }
     int64_t end = begin;
     for (int32_t front = tree->count - 1; front >= 0; front--) {
         const int32_t parent = tree->parent[front];
-        if (earlier_host(planner, parent) == front)
+        if (planner->role[front] == EARLIER_HOST)
             continue;
         int64_t *next = parent == NO_FRONT ? &end : &half->region[parent];
         const int64_t start = *next;

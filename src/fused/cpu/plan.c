@@ -98,6 +98,7 @@ SDSStatus sds_cpu_set_factor_rules(Pass *pass)
 {
     pass->rules = (PlanRules){.tiles = true,
                               .has_gates = true,
+                              .ample_arena = 2 * pass->tree->lu_nnz,
                               .block_rows = pass->on->tuning->cpu_tile,
                               .parallelism = pass->on->tuning->subtree_parallelism,
                               .is_whole = is_whole,
