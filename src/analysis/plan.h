@@ -15,7 +15,7 @@
  *
  * Where a lane of batches (siblings.h) would take much memory, its batches take turns in two
  * regions. The leaves of a batch then wait at a gate: they share the `arrivals` and `expected` of
- * the host before, which show that the batch before that one is gone.
+ * a front whose child ended the last batch in their region.
  *
  * The factorization and the forward sweep have a plan each. The backward sweep runs the forward
  * sweep's plan in reverse. */
@@ -47,7 +47,8 @@ typedef struct PlanRules {
     bool chains_take_batches; /* where a worker's stack has room for one */
     bool has_gates;           /* not for a plan that also runs in reverse */
 
-    /* If a tree with batches needs a larger arena, its subtrees take turns too. 0 for never. */
+    /* If a tree with batches needs a larger arena, its subtrees take turns too, provided that this
+     * saves a quarter. 0 for never. */
     int64_t ample_arena;
 
     /* For each front, or NULL: whether it is left to a second run of the tasks. So is the parent of

@@ -303,6 +303,24 @@ Test(plan, lets_the_crowds_along_a_path_take_turns_too)
     cr_assert(!plan_flaw(&tree, &rules, &plan) && plan.arena_size < tree.lu_nnz / 3);
 }
 
+/* The first batch of each crowd waits for the path below, and so cannot be one chain. */
+Test(plan, leaves_the_batches_that_can_be_chains_side_by_side)
+{
+    Machine roomy = machine;
+    roomy.whole_rows = 100;
+    rules = rules_for(&roomy);
+    rules.has_gates = rules.chains_take_batches = true;
+    tree = tree_of(path_of_crowds(18), "natural", 1);
+    ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
+    int32_t leaves = 0, gated = 0;
+    for (int32_t front = 0; front < tree.count; front++) {
+        const bool is_leaf = tree.child_start[front] == tree.child_start[front + 1];
+        leaves += is_leaf;
+        gated += is_leaf && plan.fronts[front].arrivals != NO_COUNTER;
+    }
+    cr_assert(!plan_flaw(&tree, &rules, &plan) && gated < leaves / 4);
+}
+
 Test(plan, lets_subtrees_take_turns_past_an_ample_arena)
 {
     rules = rules_for(&machine);
@@ -316,7 +334,7 @@ Test(plan, lets_subtrees_take_turns_past_an_ample_arena)
         ASSERT_OK(sds_plan_build(&tree, &rules, &plan));
         cr_assert_null(plan_flaw(&tree, &rules, &plan));
         cr_assert(is_ample ? plan.arena_size == side_by_side
-                           : plan.arena_size < 0.8 * side_by_side);
+                           : plan.arena_size <= 0.75 * side_by_side);
     }
 }
 

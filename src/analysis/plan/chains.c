@@ -125,24 +125,27 @@ static int32_t find_earlier_host(const Planner *planner, int32_t front)
     return planner->role[first] != NO_HOST ? first : planner->earlier_host[first];
 }
 
-/* `excess` is NULL without gates. A lane's host takes no chain, so that none leaves a batch. Nor
- * does its parent, which may be a gate, and must then count all of its children. */
+/* `excess` is NULL without gates. A lane's host takes no chain, so that none leaves a batch. Its
+ * parent may be a gate, and must then count all of its children. So that takes no chain either,
+ * unless it ends the lane by taking its own batch: such batches all run side by side. */
 static Takeover choose_children(Planner *planner, const double *finish, const double *excess,
                                 int32_t front)
 {
-    const int32_t earlier = planner->earlier_host[front] = find_earlier_host(planner, front);
-    const bool may_take = is_whole(planner, front) &&
-                          (earlier == NO_FRONT || planner->tree->parent[earlier] != front);
-    Takeover takes = {may_take && subtree_fits(planner, front),
-                      may_take && batch_fits(planner, front), NO_FRONT};
+    const int32_t earlier = find_earlier_host(planner, front);
+    const bool whole = is_whole(planner, front);
+    const bool is_above_host = earlier != NO_FRONT && planner->tree->parent[earlier] == front;
+    Takeover takes = {whole && subtree_fits(planner, front),
+                      whole && !(is_above_host && planner->is_frugal) && batch_fits(planner, front),
+                      NO_FRONT};
     planner->role[front] = NO_HOST;
+    planner->earlier_host[front] = is_above_host && takes.batch ? NO_FRONT : earlier;
     if (takes.all || takes.batch)
         return takes;
     if (excess && needs_lane(planner, excess, front)) {
         planner->role[front] = LAST_HOST;
         if (earlier != NO_FRONT)
             planner->role[earlier] = EARLIER_HOST;
-    } else if (may_take) {
+    } else if (whole && !is_above_host) {
         takes.continued = child_to_continue(planner, finish, front);
     }
     takes.all = takes.continued != NO_FRONT && others_are_slight(planner, front, takes.continued);

@@ -67,7 +67,7 @@ SDSStatus sds_plan_build(const FrontTree *tree, const PlanRules *rules, Plan *pl
         return SDS_OK;
     Plan frugal;
     const SDSStatus status = build(tree, rules, true, &frugal);
-    const bool keeps_first = status == SDS_OK && 10 * frugal.arena_size > 9 * plan->arena_size;
+    const bool keeps_first = status == SDS_OK && 4 * frugal.arena_size > 3 * plan->arena_size;
     sds_pool_free(keeps_first ? &frugal.pool : &plan->pool);
     if (!keeps_first)
         *plan = frugal;

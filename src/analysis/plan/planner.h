@@ -3,9 +3,9 @@
 
 #include "analysis/plan.h"
 
-/* A lane is the hosts on one path of first children, whose batches take turns in two regions of the
- * arena. Here a host's batch is its whole subtree, less that of the earlier host. A host whose
- * batch needs little of the arena counts as none. */
+/* The planner joins the lanes of siblings.h that lie on one path of first children. The batches of
+ * such a lane take turns in two regions of the arena. A host's batch is then its whole subtree,
+ * less that of the earlier host. A host whose batch needs little of the arena counts as none. */
 typedef enum { NO_HOST, LAST_HOST, EARLIER_HOST } LaneRole;
 
 typedef struct {

@@ -58,7 +58,7 @@ static int32_t form_batch(Forest *forest, const int32_t *members, int32_t count,
  * slow, above all on a GPU, and must save much memory. */
 static double most_at_once(const Forest *forest, int32_t parent_rows)
 {
-    enum { MANY_VALUES = 1 << 23, SHARES = 16 };
+    enum { MANY_VALUES = 1 << 23, SHARES = 6 };
     const bool is_worth_hosts =
         parent_rows <= 2 * forest->tuning->whole_front_rows || forest->crowds > MANY_VALUES;
     return forest->entries / (is_worth_hosts && forest->crowds > 2 * forest->entries ? SHARES : 1);

@@ -18,7 +18,7 @@ typedef struct {
     int32_t *anchor;       /* NO_INDEX once it has several */
     const int32_t *length; /* by node */
     int32_t *child_start, *children;
-    int32_t *merged_into; /* a later sibling, or the group itself */
+    int32_t *merged_into; /* a later sibling, an ancestor, or the group itself */
     int32_t *earlier;     /* for a host: the one before it in its lane, or itself; else NO_INDEX */
     int32_t *thin_pivots; /* of the thin fronts that could join each group */
     Load *load;
@@ -57,5 +57,5 @@ static inline double own_updates(const Forest *forest, const int32_t *siblings, 
 void sds_merge_siblings(Forest *forest);
 void sds_form_batches(Forest *forest);
 
-/* Leaves them out of date too, but does not need them. */
+/* Leaves the lists of children out of date. */
 void sds_absorb_thin_fronts(Forest *forest);

@@ -98,13 +98,14 @@ SDSStatus sds_cpu_set_factor_rules(Pass *pass)
 {
     pass->rules = (PlanRules){.tiles = true,
                               .has_gates = true,
-                              .ample_arena = 2 * pass->tree->lu_nnz,
                               .block_rows = pass->on->tuning->cpu_tile,
                               .parallelism = pass->on->tuning->subtree_parallelism,
                               .is_whole = is_whole,
                               .cost = front_cost,
                               .update_size = update_size};
     sds_cpu_complete_rules(pass, sds_cpu_factor_work);
+    /* The more workers, the more time is lost when subtrees take turns. */
+    pass->rules.ample_arena = pass->tree->lu_nnz * (2 + pass->workers) / 2;
     return SDS_OK;
 }
 
