@@ -7,8 +7,9 @@ common_sources += files('amalgamation.c', 'borders.c', 'crew.c', 'elimination_tr
                         'ordering/halves.c', 'ordering/isolation.c', 'ordering/lineage.c',
                         'ordering/metis_calls.c', 'ordering/minimum_degree.c',
                         'ordering/namespace.c', 'ordering/ordering.c', 'ordering/prediction.c',
-                        'ordering/quotient_graph.c', 'ordering/reduction.c', 'ordering/rotation.c',
-                        'ordering/schur.c', 'ordering/search.c', 'ordering/separator.c',
+                        'ordering/prospects.c', 'ordering/quotient_graph.c',
+                        'ordering/reduction.c', 'ordering/rotation.c', 'ordering/schur.c',
+                        'ordering/search.c', 'ordering/separator.c',
                         'ordering/round/fates.c', 'ordering/round/next_graph.c',
                         'ordering/round/round.c')
 

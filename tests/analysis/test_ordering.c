@@ -179,6 +179,34 @@ Test(ordering, orders_a_mesh_under_full_rows_as_well_as_without)
     cr_assert_leq(in_mesh, 1.15 * (double)quality_of(&mesh, BY_AMD).entries);
 }
 
+/* The residuals come first, and each touches some parameters in a window that slides over them. */
+static TestMatrix sliding_fit(int32_t residuals, int32_t touched, int32_t window,
+                              int32_t parameters, Random *random)
+{
+    TestMatrix matrix = matrix_diagonal(residuals + parameters);
+    const int32_t stride = window / touched;
+    for (int32_t residual = 0; residual < residuals; residual++) {
+        const int32_t first = residuals + residual * (parameters - window) / residuals;
+        for (int32_t k = 0; k < touched; k++)
+            matrix_add(&matrix, first + k * stride + random_below(random, stride), residual, 1);
+    }
+    return matrix;
+}
+
+/* A parameter in hundreds of cliques has a degree far under its bound. If that made its turn late,
+ * the band would be entered from its middle. The natural order takes it from an end. */
+Test(ordering, takes_a_band_of_dense_rows_from_its_ends)
+{
+    Random random = {8};
+    for (int32_t parameters = 800; parameters <= 3200; parameters += 400) {
+        const TestMatrix matrix = sliding_fit(8000, 40, 120, parameters, &random);
+        const int64_t fill = quality_of(&matrix, BY_AMD).entries - matrix.nnz;
+        const int64_t from_an_end = quality_of(&matrix, BY_NATURAL).entries - matrix.nnz;
+        cr_assert_leq(fill, 1.45 * (double)from_an_end, "%d: %ld against %ld", parameters, fill,
+                      from_an_end);
+    }
+}
+
 static OrderingMethod method_for(const TestMatrix *matrix, int32_t factorizations)
 {
     SDSTuning tuning = default_tuning();
@@ -196,6 +224,24 @@ Test(ordering, dissects_only_where_the_factorizations_repay_it)
     const TestMatrix matrix = matrix_grid(22, 22, 22);
     cr_assert_eq(method_for(&matrix, 1), ORDERING_AMD);
     cr_assert_eq(method_for(&matrix, 1000), ORDERING_ND);
+}
+
+static TestMatrix under_shared_rows(TestMatrix matrix, int32_t count)
+{
+    TestMatrix result = matrix_diagonal(matrix.n + count);
+    for (int32_t k = matrix.n; k < matrix.nnz; k++)
+        matrix_add(&result, matrix.rows[k], matrix.columns[k], 1);
+    for (int32_t column = 0; column < matrix.n; column += 7)
+        matrix_add(&result, matrix.n + column / 7 % count, column, 1);
+    return result;
+}
+
+Test(ordering, dissects_under_a_shattering_separator_only_if_the_pieces_are_large)
+{
+    const TestMatrix paths = matrix_scenarios(900, 14, 700);
+    const TestMatrix meshes = under_shared_rows(copies_of(matrix_grid(14, 14, 14), 20), 10);
+    cr_assert_eq(method_for(&paths, 1000), ORDERING_AMD);
+    cr_assert_eq(method_for(&meshes, 1000), ORDERING_ND);
 }
 
 Test(ordering, is_as_good_as_metis_on_meshes)

@@ -15,6 +15,8 @@ typedef struct {
     const Graph *graph;
     const OrderingOptions *options;
     int32_t *order, *position;
+    int32_t
+        *greedy_length; /* of each vertex's column; 0 if unknown, or once a cut has changed it */
 } Dissection;
 
 typedef struct {
@@ -166,6 +168,25 @@ static SDSStatus add_components(const Piece *piece, const int32_t *ends, int32_t
     return SDS_OK;
 }
 
+/* A side's separator is much like its parent's, unless that was a mere neck between large parts.
+ * Those still have their long columns of the greedy order, about three times their separators. */
+static SDSStatus add_side(const Piece *piece, int32_t begin, int32_t end, int32_t separator)
+{
+    enum { NECK_RATIO = 8, LENGTH_RATIO = 3 };
+    const Dissection *dissection = piece->dissection;
+    const int32_t *vertex = dissection->order + piece->begin;
+    int64_t longest = 0;
+    for (int32_t i = begin; i < end; i++)
+        longest = greater(longest, dissection->greedy_length[vertex[i]]);
+    const bool was_neck = separator < longest / NECK_RATIO;
+    for (int32_t i = begin; !was_neck && i < end; i++)
+        dissection->greedy_length[vertex[i]] = 0;
+    return add_piece(piece, begin, end,
+                     sds_sides_repay_cuts(dissection->options,
+                                          was_neck ? longest / LENGTH_RATIO : separator,
+                                          piece->graph.start[piece->count]));
+}
+
 static SDSStatus bisect(Piece *piece, int32_t *side, int32_t *moves)
 {
     const OrderingOptions *options = piece->dissection->options;
@@ -181,9 +202,8 @@ static SDSStatus bisect(Piece *piece, int32_t *side, int32_t *moves)
     for (int32_t i = 0; i < piece->count; i++)
         moves[start[side[i] + 1]++] = i;
     rearrange(piece, moves);
-    const bool may_cut = sds_sides_repay_cuts(options, separator, piece->graph.start[piece->count]);
-    SDS_TRY(add_piece(piece, start[SIDE_LEFT], start[SIDE_RIGHT], may_cut));
-    return add_piece(piece, start[SIDE_RIGHT], start[SIDE_SEPARATOR], may_cut);
+    SDS_TRY(add_side(piece, start[SIDE_LEFT], start[SIDE_RIGHT], separator));
+    return add_side(piece, start[SIDE_RIGHT], start[SIDE_SEPARATOR], separator);
 }
 
 static SDSStatus split(Piece *piece)
@@ -254,16 +274,26 @@ static int32_t put_dense_rows_last(const Graph *graph, int32_t factor, int32_t *
     return sparse;
 }
 
-SDSStatus sds_dissect(const Graph *graph, const OrderingOptions *options, int32_t *order)
+static SDSStatus dissect(Dissection *dissection, const EliminationTree *greedy)
+{
+    const Graph *graph = dissection->graph;
+    const OrderingOptions *options = dissection->options;
+    for (int32_t node = 0; greedy && node < greedy->n; node++)
+        dissection->greedy_length[greedy->vertex[node]] = greedy->length[node];
+    const int32_t sparse =
+        put_dense_rows_last(graph, options->tuning->dense_row_factor, dissection->order);
+    invert_permutation(dissection->order, graph->n, dissection->position);
+    const int32_t workers = options->method == ORDERING_METIS ? 1 : options->crew.workers;
+    return sds_jobs_run(&options->crew, workers, (Job){run_whole, dissection, 0, sparse});
+}
+
+SDSStatus sds_dissect(const Graph *graph, const EliminationTree *greedy,
+                      const OrderingOptions *options, int32_t *order)
 {
     Pool pool = {0};
-    Dissection dissection = {graph, options, order, POOL_ARRAY(&pool, int32_t, graph->n)};
-    SDS_TRY(pool.status);
-    const int32_t sparse = put_dense_rows_last(graph, options->tuning->dense_row_factor, order);
-    invert_permutation(order, graph->n, dissection.position);
-    const int32_t workers = options->method == ORDERING_METIS ? 1 : options->crew.workers;
-    const SDSStatus status =
-        sds_jobs_run(&options->crew, workers, (Job){run_whole, &dissection, 0, sparse});
+    Dissection dissection = {graph, options, order, POOL_ARRAY(&pool, int32_t, graph->n),
+                             POOL_ZEROS(&pool, int32_t, graph->n)};
+    const SDSStatus status = pool.status == SDS_OK ? dissect(&dissection, greedy) : pool.status;
     sds_pool_free(&pool);
     return status;
 }

@@ -4,4 +4,6 @@
 
 #include "analysis/ordering.h"
 
-SDSStatus sds_dissect(const Graph *graph, const OrderingOptions *options, int32_t *order);
+/* `greedy` is the tree of another order, which shows where the flops are; or NULL. */
+SDSStatus sds_dissect(const Graph *graph, const EliminationTree *greedy,
+                      const OrderingOptions *options, int32_t *order);

@@ -5,8 +5,10 @@
 
 #include <math.h>
 
-/* A longer list goes stale while its variable's degree is well above the pivots'. */
-enum { LONG_LIST = 200 };
+enum { LONG_LIST = 200 }; /* a dense row's */
+
+/* With so many elements or fewer, an update gives the exact degree. */
+enum { EXACT_ELEMENTS = 2 };
 
 /* With more elements, a variable's degree is only a loose bound. Reading them all for their stale
  * variables would take most of the time, so there those may count twice. */
@@ -24,7 +26,8 @@ typedef struct {
     int32_t weight, stale_weight;
     int32_t pivot_weight; /* with the variables that go at once */
     int32_t pivot_degree;
-    int32_t largest; /* the weight of the heaviest element that meets it */
+    int32_t absorbed; /* the pivot's elements */
+    int32_t largest;  /* the weight of the heaviest element that meets it */
 } Element;
 
 /* The edges that its neighbours lack, given that `clique` of their weight has all of its own. Dense
@@ -80,6 +83,14 @@ static void absorb_covered(Elimination *self, int32_t element, int32_t pivot)
     retire(node, pivot);
 }
 
+/* A long list goes stale while its variable's degree is well above the pivots'. It is rewritten for
+ * its first pivot all the same, since that finds its twins. */
+static inline bool goes_stale(const Node *node, bool is_free, int32_t pivot_degree)
+{
+    return node->length > LONG_LIST && node->elements > 0 &&
+           (!is_free || node->degree - node->degree / 4 > pivot_degree);
+}
+
 /* Adds the variables of a list that are not in the element yet. */
 static inline void add_variables(Elimination *self, Element *element, const int32_t *list,
                                  int32_t length)
@@ -97,8 +108,7 @@ static inline void add_variables(Elimination *self, Element *element, const int3
         const bool is_free = variable < self->free_count;
         if (is_free)
             withdraw(&self->queue, variable);
-        if (node->length > LONG_LIST &&
-            (!is_free || node->degree - node->degree / 4 > element->pivot_degree))
+        if (goes_stale(node, is_free, element->pivot_degree))
             sds_make_stale(&self->graph, variable);
         if (node->elements == STALE)
             self->stale[element->stale++] = variable;
@@ -118,7 +128,7 @@ static Element form_element(Elimination *self, int32_t pivot)
     if (node->elements > 0)
         node->start = graph->used;
     Element element = {pivot, graph->lists + node->start, .pivot_weight = node->weight,
-                       .pivot_degree = node->degree};
+                       .pivot_degree = node->degree, .absorbed = node->elements};
     node->weight = 0;
     for (int32_t i = 0; i < node->elements; i++) {
         Node *absorbed = &graph->nodes[list[i]];
@@ -222,6 +232,12 @@ static int64_t update_list(Elimination *self, int32_t pivot, Node *node)
     return outside;
 }
 
+static inline void note_precision(const QuotientGraph *graph, int32_t variable)
+{
+    if (graph->nodes[variable].length > LONG_LIST)
+        graph->is_overestimated[variable] = graph->nodes[variable].elements > EXACT_ELEMENTS;
+}
+
 /* A variable with no neighbour outside the element goes with the pivot. */
 static void update_variables(Elimination *self, Element *element)
 {
@@ -230,6 +246,7 @@ static void update_variables(Elimination *self, Element *element)
         Node *node = &self->graph.nodes[variable];
         const int64_t outside = update_list(self, element->pivot, node);
         node->degree = (int32_t)lesser(node->degree, outside);
+        note_precision(&self->graph, variable);
         if (outside > 0 || variable >= self->free_count)
             continue;
         element->weight += node->weight;
@@ -238,6 +255,34 @@ static void update_variables(Elimination *self, Element *element)
         retire(node, element->pivot);
     }
     sds_advance_stamp(&self->graph, element->largest);
+}
+
+/* Like a residual of a least-squares problem, the pivot was in no element, while its variables are
+ * in several and far from their turns. Reading their elements would hardly tighten their degrees.
+ */
+static bool is_one_of_many(const Elimination *self, const Element *element)
+{
+    bool is_one = element->absorbed == 0;
+    for (int32_t i = 0; is_one && i < element->current; i++) {
+        const Node *node = &self->graph.nodes[element->list[i]];
+        is_one = node->elements > EXACT_ELEMENTS && node->degree / 2 > element->pivot_degree;
+    }
+    return is_one;
+}
+
+/* Instead of an update: in each list, the pivot only moves from the variables to the elements. */
+static void list_as_element(Elimination *self, const Element *element)
+{
+    for (int32_t i = 0; i < element->current; i++) {
+        Node *node = &self->graph.nodes[element->list[i]];
+        int32_t *list = self->graph.lists + node->start, place = node->elements;
+        while (list[place] != element->pivot)
+            place++;
+        list[place] = list[node->elements];
+        list[node->elements++] = element->pivot;
+        node->degree -= element->pivot_weight;
+        note_precision(&self->graph, element->list[i]);
+    }
 }
 
 static bool have_same_list(QuotientGraph *graph, const Node *one, const Node *other)
@@ -337,9 +382,13 @@ static void eliminate(Elimination *self, int32_t pivot)
     } else {
         if (element.current == 0)
             absorb_all_stale(self, &element);
-        weigh_elements(self, &element);
-        update_variables(self, &element);
-        merge_twins(self, &element);
+        if (is_one_of_many(self, &element)) {
+            list_as_element(self, &element);
+        } else {
+            weigh_elements(self, &element);
+            update_variables(self, &element);
+            merge_twins(self, &element);
+        }
         close_element(self, &element);
     }
     sds_record_pivot(&self->lineage, pivot, self->order, rows);

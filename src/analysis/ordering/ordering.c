@@ -26,7 +26,7 @@ static SDSStatus order_by_metis(const Pattern *pattern, const OrderingOptions *o
     Graph graph;
     SDSStatus status = sds_graph_of_pattern(&options->crew, pattern, &pool, &graph);
     if (status == SDS_OK)
-        status = sds_dissect(&graph, options, order);
+        status = sds_dissect(&graph, NULL, options, order);
     sds_pool_free(&pool);
     return status;
 }

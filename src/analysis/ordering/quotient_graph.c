@@ -32,6 +32,7 @@ SDSStatus sds_quotient_graph_open(const Graph *graph, int32_t free_count, Pool *
     SDS_TRY(check_graph_size(graph->n, ends));
     *quotient = (QuotientGraph){.n = graph->n,
                                 .nodes = POOL_ARRAY(pool, Node, graph->n),
+                                .is_overestimated = POOL_ZEROS(pool, bool, graph->n),
                                 .used = (int32_t)listed,
                                 .capacity = (int32_t)(ends + ends / 4 + 8 * (int64_t)graph->n),
                                 .stamp = 2};
@@ -113,6 +114,9 @@ void sds_make_stale(QuotientGraph *graph, int32_t variable)
     for (int32_t i = 0; i < node->elements; i++)
         graph->nodes[graph->lists[node->start + i]].lists_stale = true;
     node->elements = STALE;
+    if (graph->is_overestimated[variable])
+        node->degree = 0;
+    graph->is_overestimated[variable] = false;
 }
 
 static int32_t last_heir(Node *nodes, int32_t index)

@@ -1,7 +1,7 @@
 /* A graph under elimination, in no more memory than it began with (George and Liu).
  *
  * An eliminated vertex becomes an element: the list of the variables that it joined in a clique.
- * A variable lists its elements, and then the neighbours with which it shares none.
+ * A variable lists its elements, and then at least the neighbours with which it shares none.
  *
  * A long list that is rewritten at every neighbour's elimination takes quadratic time. So a
  * variable may go stale: the elements still list it, but its own list is left as it was. Whatever
@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     int32_t n;
     Node *nodes;
+    bool *is_overestimated; /* a variable's degree may be; kept only for long lists */
     int32_t *lists;
     int32_t used, capacity; /* of `lists` */
     uint32_t stamp;
@@ -61,6 +62,7 @@ void sds_compact_lists(QuotientGraph *graph);
 /* Passes every mark up to stamp + `used`. Marks up to stamp + total_weight are then free. */
 void sds_advance_stamp(QuotientGraph *graph, int32_t used);
 
+/* From now on its degree is a lower bound, so an overestimate is dropped. */
 void sds_make_stale(QuotientGraph *graph, int32_t variable);
 
 /* Brings a stale variable's list and degree up to date. If the degree proves far above its bound,

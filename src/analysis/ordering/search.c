@@ -4,17 +4,11 @@
 
 #include "analysis/ordering/dissection.h"
 #include "analysis/ordering/minimum_degree.h"
-#include "analysis/ordering/prediction.h"
+#include "analysis/ordering/prospects.h"
 #include "analysis/ordering/rotation.h"
-#include "analysis/ordering/separator.h"
 
 /* The share of its time that a tree must promise to keep at most, to be worth rotating. */
 static const double ROTATION_PROMISE = 0.96;
-
-/* What dissection typically saves of a step, as a share of a greedy order's predicted
- * factorization. On a CPU that comes out of the fill. On a GPU it comes out of the depth, in the
- * solves too. */
-static const double CPU_GAIN = 0.3, GPU_GAIN = 0.75;
 
 typedef struct {
     EliminationTree tree;
@@ -70,20 +64,6 @@ static SDSStatus try_rotation(Search *search, Candidate from)
     return keep_if_better(search, from.method);
 }
 
-static bool dissection_may_pay(const Search *search)
-{
-    const Graph *graph = search->graph;
-    const OrderingOptions *options = search->options;
-    const Prediction *greedy = &search->best.prediction;
-    if (graph->n <= options->tuning->nd_leaf_size)
-        return false;
-    const double ends = (double)graph->start[graph->n];
-    const double fill_share = 1 - greedy->own_entries / greedy->entries;
-    const double gain = (options->for_gpu ? GPU_GAIN : CPU_GAIN * fill_share) * greedy->time;
-    const double levels = log2((double)graph->n / options->tuning->nd_leaf_size) + 1;
-    return gain * options->tuning->expected_factorizations > SEPARATOR_TIME * ends * levels;
-}
-
 SDSStatus sds_search_order(const Graph *graph, bool is_large_network,
                            const OrderingOptions *options, Pool *pool, EliminationTree *tree,
                            OrderingMethod *used)
@@ -105,8 +85,13 @@ SDSStatus sds_search_order(const Graph *graph, bool is_large_network,
         SDS_TRY(keep_if_better(&search, ORDERING_AMD));
     }
     const Candidate greedy = search.best;
-    if (!starts_greedily || (automatic && dissection_may_pay(&search))) {
-        SDS_TRY(sds_dissect(graph, options, search.latest.order));
+    bool dissects = !starts_greedily;
+    if (starts_greedily && automatic)
+        SDS_TRY(
+            sds_dissection_may_pay(graph, &greedy.tree, &greedy.prediction, options, &dissects));
+    if (dissects) {
+        SDS_TRY(sds_dissect(graph, starts_greedily ? &greedy.tree : NULL, options,
+                            search.latest.order));
         SDS_TRY(keep_if_better(&search, ORDERING_ND));
     }
     if (starts_greedily && automatic)

@@ -86,8 +86,14 @@ static void describe_fronts(void *context, LoopPart part)
 static uint64_t find_blocks_met(const Front *child, int32_t block_rows)
 {
     uint64_t blocks = 0;
-    for (int32_t row = 0; row < child->rows - child->pivots; row++)
-        blocks |= bit_of_block(child->relative[row] / block_rows);
+    int64_t block_end = 0;
+    for (int32_t row = 0; row < child->rows - child->pivots; row++) {
+        if (child->relative[row] < block_end)
+            continue;
+        const int32_t block = child->relative[row] / block_rows;
+        blocks |= bit_of_block(block);
+        block_end = ((int64_t)block + 1) * block_rows;
+    }
     return blocks;
 }
 
