@@ -4,6 +4,7 @@
 #include "analysis/ordering/elimination.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { LONG_LIST = 200 }; /* a dense row's */
 
@@ -40,9 +41,15 @@ static inline float fill_score(const Node *node, int32_t clique, int32_t dense)
     return dense > 0 ? degree * degree : fill;
 }
 
+/* Of one of its columns, whose twins count. The weight may be negated. */
+static inline int32_t column_degree(const Node *node)
+{
+    return node->degree + abs(node->weight) - 1;
+}
+
 static float degree_score(const Node *node)
 {
-    return (float)node->degree * (float)node->degree;
+    return (float)column_degree(node) * (float)column_degree(node);
 }
 
 static inline void queue_variable(Elimination *self, int32_t variable, float score)
@@ -83,12 +90,11 @@ static void absorb_covered(Elimination *self, int32_t element, int32_t pivot)
     retire(node, pivot);
 }
 
-/* A long list goes stale while its variable's degree is well above the pivots'. It is rewritten for
- * its first pivot all the same, since that finds its twins. */
-static inline bool goes_stale(const Node *node, bool is_free, int32_t pivot_degree)
+/* A dense row whose degree is well above the pivot's. */
+static inline bool is_far_from_turn(const Node *node, const Element *element)
 {
-    return node->length > LONG_LIST && node->elements > 0 &&
-           (!is_free || node->degree - node->degree / 4 > pivot_degree);
+    return node->length > LONG_LIST &&
+           column_degree(node) - column_degree(node) / 4 > element->pivot_degree;
 }
 
 /* Adds the variables of a list that are not in the element yet. */
@@ -108,7 +114,9 @@ static inline void add_variables(Elimination *self, Element *element, const int3
         const bool is_free = variable < self->free_count;
         if (is_free)
             withdraw(&self->queue, variable);
-        if (goes_stale(node, is_free, element->pivot_degree))
+        /* Even a long list is rewritten for its first pivot, since that finds its twins. */
+        if ((is_free ? is_far_from_turn(node, element) : node->length > LONG_LIST) &&
+            node->elements > 0)
             sds_make_stale(&self->graph, variable);
         if (node->elements == STALE)
             self->stale[element->stale++] = variable;
@@ -346,10 +354,12 @@ static void close_element(Elimination *self, const Element *element)
                                    ? (int64_t)node->degree + clique
                                    : greater(node->degree - element->pivot_weight, clique);
         node->degree = (int32_t)lesser(degree, self->remaining - node->weight);
+        const bool by_degree =
+            i >= element->current || (node->elements == 1 && is_far_from_turn(node, element));
         if (variable < self->free_count)
             queue_variable(self, variable,
-                           i < element->current ? fill_score(node, clique, element->stale_weight)
-                                                : degree_score(node));
+                           by_degree ? degree_score(node)
+                                     : fill_score(node, clique, element->stale_weight));
     }
     Node *pivot = &graph->nodes[element->pivot];
     pivot->length = length;

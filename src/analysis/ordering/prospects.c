@@ -16,37 +16,34 @@ static const double STARTING_TIME = 3e6;
 /* The top of a tree is what must go to leave no subtree with over 1 / PIECES of the weight. */
 enum { PIECES = 16 };
 
-typedef struct {
-    int32_t nodes, weight;
-} Subtree;
-
 /* In a mesh, the top weighs twice as much as its part that halves the graph, or more. Where it
  * weighs hardly more, it is one separator that shatters the graph: the shared variables of many
  * scenarios or residuals. METIS would find that one again, unless the pieces are so light that
- * they make a smaller one. Then only the pieces can gain, and only those that it would cut.
- * Returns the share of the flops that is open to dissection. `subtrees` starts as zeros. */
-static double open_share(const Graph *graph, const EliminationTree *tree, int32_t leaf_size,
-                         Subtree *subtrees)
+ * they make a smaller one. Then only the pieces' own rows can gain.
+ * Returns the share of the flops that is open to dissection. `beneath` starts as zeros. */
+static double open_share(const Graph *graph, const EliminationTree *tree, int32_t *beneath)
 {
-    double total = 0, top = 0, halving = 0, flops = 0, flops_in_pieces = 0;
+    int64_t total = 0, top = 0, halving = 0;
     for (int32_t vertex = 0; vertex < graph->n; vertex++)
         total += graph_weight(graph, vertex);
     for (int32_t node = 0; node < tree->n; node++) {
         const int32_t weight = graph_weight(graph, tree->vertex[node]);
-        const Subtree own = {subtrees[node].nodes + 1, subtrees[node].weight + weight};
-        if (tree->parent[node] != NO_INDEX) {
-            subtrees[tree->parent[node]].nodes += own.nodes;
-            subtrees[tree->parent[node]].weight += own.weight;
-        }
-        const bool is_top = own.weight > total / PIECES;
-        const double own_flops = (double)weight * tree->length[node] * tree->length[node];
-        top += is_top ? weight : 0;
-        halving += own.weight > total / 2 ? weight : 0;
-        flops += own_flops;
-        flops_in_pieces += !is_top && own.nodes > leaf_size ? own_flops : 0;
+        beneath[node] += weight;
+        if (tree->parent[node] != NO_INDEX)
+            beneath[tree->parent[node]] += beneath[node];
+        top += beneath[node] > total / PIECES ? weight : 0;
+        halving += beneath[node] > total / 2 ? weight : 0;
     }
-    const bool shatters = top <= 1.1 * halving && top <= total / 3;
-    return shatters ? flops_in_pieces / flops : 1;
+    if (top > halving + halving / 10 || top > total / 3)
+        return 1;
+    double flops = 0, own_flops = 0;
+    for (int32_t node = 0; node < tree->n; node++) {
+        const double weight = graph_weight(graph, tree->vertex[node]);
+        const double rows = tree->length[node], own_rows = fmax(rows - (double)top, 0);
+        flops += weight * rows * rows;
+        own_flops += weight * own_rows * own_rows;
+    }
+    return own_flops / flops;
 }
 
 SDSStatus sds_dissection_may_pay(const Graph *graph, const EliminationTree *greedy,
@@ -63,9 +60,9 @@ SDSStatus sds_dissection_may_pay(const Graph *graph, const EliminationTree *gree
     if (!*may_pay || options->for_gpu)
         return SDS_OK;
     Pool pool = {0};
-    Subtree *subtrees = POOL_ZEROS(&pool, Subtree, greedy->n);
+    int32_t *beneath = POOL_ZEROS(&pool, int32_t, greedy->n);
     SDS_TRY(pool.status);
-    *may_pay = gain * open_share(graph, greedy, tuning->nd_leaf_size, subtrees) > cost;
+    *may_pay = gain * open_share(graph, greedy, beneath) > cost;
     sds_pool_free(&pool);
     return SDS_OK;
 }
