@@ -179,6 +179,17 @@ Test(ordering, orders_a_mesh_under_full_rows_as_well_as_without)
     cr_assert_leq(in_mesh, 1.15 * (double)quality_of(&mesh, BY_AMD).entries);
 }
 
+/* The full rows become twins, whose fill for each column looks small. */
+Test(ordering, puts_the_factors_of_a_factor_model_last)
+{
+    enum { FACTORS = 300 };
+    for (int32_t assets = 450; assets <= 3600; assets *= 2) {
+        const TestMatrix matrix = matrix_scenarios(assets, 1, FACTORS);
+        const double factors_last = (double)quality_of(&matrix, BY_NATURAL).entries;
+        cr_assert_leq(quality_of(&matrix, BY_AMD).entries, 1.05 * factors_last, "%d", assets);
+    }
+}
+
 /* The residuals come first, and each touches some parameters in a window that slides over them. */
 static TestMatrix sliding_fit(int32_t residuals, int32_t touched, int32_t window,
                               int32_t parameters, Random *random)
@@ -242,6 +253,19 @@ Test(ordering, dissects_under_a_shattering_separator_only_if_the_pieces_are_larg
     const TestMatrix meshes = under_shared_rows(copies_of(matrix_grid(14, 14, 14), 20), 10);
     cr_assert_eq(method_for(&paths, 1000), ORDERING_AMD);
     cr_assert_eq(method_for(&meshes, 1000), ORDERING_ND);
+}
+
+Test(ordering, dissects_a_mesh_under_many_twins)
+{
+    enum { SIDE = 22, TWINS = 200 };
+    const TestMatrix mesh = matrix_grid(SIDE, SIDE, SIDE);
+    TestMatrix matrix = matrix_diagonal(mesh.n + TWINS);
+    for (int32_t k = mesh.n; k < mesh.nnz; k++)
+        matrix_add(&matrix, mesh.rows[k], mesh.columns[k], 1);
+    for (int32_t twin = mesh.n; twin < matrix.n; twin++)
+        for (int32_t column = mesh.n - SIDE * SIDE; column < twin; column++)
+            matrix_add(&matrix, twin, column, 1);
+    cr_assert_eq(method_for(&matrix, 1000), ORDERING_ND);
 }
 
 Test(ordering, is_as_good_as_metis_on_meshes)

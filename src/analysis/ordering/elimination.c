@@ -4,7 +4,6 @@
 #include "analysis/ordering/elimination.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { LONG_LIST = 200 }; /* a dense row's */
 
@@ -41,15 +40,11 @@ static inline float fill_score(const Node *node, int32_t clique, int32_t dense)
     return dense > 0 ? degree * degree : fill;
 }
 
-/* Of one of its columns, whose twins count. The weight may be negated. */
-static inline int32_t column_degree(const Node *node)
+/* The same for one of its columns, whose twins count as neighbours. */
+static float degree_score(const Node *node, int32_t clique)
 {
-    return node->degree + abs(node->weight) - 1;
-}
-
-static float degree_score(const Node *node)
-{
-    return (float)column_degree(node) * (float)column_degree(node);
+    const float d = (float)(node->degree + node->weight - 1), c = (float)clique;
+    return d * d - CLIQUE_CREDIT * c * c;
 }
 
 static inline void queue_variable(Elimination *self, int32_t variable, float score)
@@ -90,11 +85,21 @@ static void absorb_covered(Elimination *self, int32_t element, int32_t pivot)
     retire(node, pivot);
 }
 
-/* A dense row whose degree is well above the pivot's. */
-static inline bool is_far_from_turn(const Node *node, const Element *element)
+/* A long list goes stale while its variable's degree is well above the pivots'. But one that is
+ * twice as far is rewritten for its first pivot, which finds its twins. And a stale degree counts
+ * as a lower bound: an overestimate would make the turn late, for up to several times the flops.
+ * That is accepted only where the list is far longer than the pivot's. */
+static inline bool goes_stale(const Elimination *self, int32_t variable, int32_t pivot_degree)
 {
-    return node->length > LONG_LIST &&
-           column_degree(node) - column_degree(node) / 4 > element->pivot_degree;
+    enum { FAR_LONGER = 8 };
+    const Node *node = &self->graph.nodes[variable];
+    if (node->length <= LONG_LIST || (node->elements == 0 && node->degree / 2 > pivot_degree))
+        return false;
+    if (variable >= self->free_count)
+        return true;
+    if (self->graph.is_overestimated[variable])
+        return node->length / FAR_LONGER > pivot_degree;
+    return node->degree - node->degree / 4 + node->weight > pivot_degree;
 }
 
 /* Adds the variables of a list that are not in the element yet. */
@@ -110,14 +115,11 @@ static inline void add_variables(Elimination *self, Element *element, const int3
         __builtin_prefetch(self->graph.lists + node->start);
         __builtin_prefetch(self->graph.lists + node->start + node->length);
         element->weight += node->weight;
-        node->weight = -node->weight;
-        const bool is_free = variable < self->free_count;
-        if (is_free)
+        if (variable < self->free_count)
             withdraw(&self->queue, variable);
-        /* Even a long list is rewritten for its first pivot, since that finds its twins. */
-        if ((is_free ? is_far_from_turn(node, element) : node->length > LONG_LIST) &&
-            node->elements > 0)
+        if (goes_stale(self, variable, element->pivot_degree))
             sds_make_stale(&self->graph, variable);
+        node->weight = -node->weight;
         if (node->elements == STALE)
             self->stale[element->stale++] = variable;
         else
@@ -240,12 +242,6 @@ static int64_t update_list(Elimination *self, int32_t pivot, Node *node)
     return outside;
 }
 
-static inline void note_precision(const QuotientGraph *graph, int32_t variable)
-{
-    if (graph->nodes[variable].length > LONG_LIST)
-        graph->is_overestimated[variable] = graph->nodes[variable].elements > EXACT_ELEMENTS;
-}
-
 /* A variable with no neighbour outside the element goes with the pivot. */
 static void update_variables(Elimination *self, Element *element)
 {
@@ -254,7 +250,8 @@ static void update_variables(Elimination *self, Element *element)
         Node *node = &self->graph.nodes[variable];
         const int64_t outside = update_list(self, element->pivot, node);
         node->degree = (int32_t)lesser(node->degree, outside);
-        note_precision(&self->graph, variable);
+        if (node->length > LONG_LIST)
+            self->graph.is_overestimated[variable] = node->elements > EXACT_ELEMENTS;
         if (outside > 0 || variable >= self->free_count)
             continue;
         element->weight += node->weight;
@@ -289,7 +286,7 @@ static void list_as_element(Elimination *self, const Element *element)
         list[place] = list[node->elements];
         list[node->elements++] = element->pivot;
         node->degree -= element->pivot_weight;
-        note_precision(&self->graph, element->list[i]);
+        self->entries_read += place;
     }
 }
 
@@ -336,6 +333,17 @@ static void merge_twins(Elimination *self, const Element *element)
     }
 }
 
+/* Merged dense rows would look cheap by their fill for each column, so they too go by degree. */
+static inline float score_in(const Element *element, const Node *node)
+{
+    const int32_t current_weight = element->weight - element->stale_weight;
+    if (node->elements == STALE)
+        return degree_score(node, current_weight);
+    if (node->length > LONG_LIST && node->elements == 1 && node->degree / 2 > element->pivot_degree)
+        return degree_score(node, current_weight - node->weight);
+    return fill_score(node, element->weight - node->weight, element->stale_weight);
+}
+
 /* A stale variable's degree is the least that it can have become, so its turn never comes late. */
 static void close_element(Elimination *self, const Element *element)
 {
@@ -354,12 +362,8 @@ static void close_element(Elimination *self, const Element *element)
                                    ? (int64_t)node->degree + clique
                                    : greater(node->degree - element->pivot_weight, clique);
         node->degree = (int32_t)lesser(degree, self->remaining - node->weight);
-        const bool by_degree =
-            i >= element->current || (node->elements == 1 && is_far_from_turn(node, element));
         if (variable < self->free_count)
-            queue_variable(self, variable,
-                           by_degree ? degree_score(node)
-                                     : fill_score(node, clique, element->stale_weight));
+            queue_variable(self, variable, score_in(element, node));
     }
     Node *pivot = &graph->nodes[element->pivot];
     pivot->length = length;
@@ -408,7 +412,7 @@ static void eliminate(Elimination *self, int32_t pivot)
 static void refresh(Elimination *self, int32_t variable)
 {
     self->entries_read += sds_refresh(&self->graph, variable);
-    queue_variable(self, variable, degree_score(&self->graph.nodes[variable]));
+    queue_variable(self, variable, degree_score(&self->graph.nodes[variable], 0));
 }
 
 void sds_take_turn(Elimination *self, int32_t variable)

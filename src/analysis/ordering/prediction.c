@@ -39,11 +39,6 @@ static SDSStatus predict(const Graph *graph, const EliminationTree *tree,
     double *start = POOL_ZEROS(pool, double, fronts.count);
     SDS_TRY(pool->status);
     *prediction = predict_fronts(&fronts, options, start);
-    for (int32_t node = 0; node < tree->n; node++) {
-        const int32_t vertex = tree->vertex[node], weight = graph_weight(graph, vertex);
-        prediction->entries += (double)front_entries(weight, tree->length[node] - weight);
-        prediction->own_entries += 0.5 * weight * weight * (graph_degree(graph, vertex) + 1);
-    }
     return SDS_OK;
 }
 

@@ -6,8 +6,7 @@
 /* Nanoseconds, on a typical machine: the same for any number of threads, as the order must be. */
 typedef struct {
     double time;
-    double waiting;              /* the part of it that is due to the critical path */
-    double entries, own_entries; /* of L, and those of them that the graph has already */
+    double waiting; /* the part of it that is due to the critical path */
 } Prediction;
 
 SDSStatus sds_predict(const Graph *graph, const EliminationTree *tree,

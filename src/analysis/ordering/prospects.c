@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/arrays.h"
+#include "analysis/cost.h"
 #include "analysis/ordering/separator.h"
 
 /* What dissection typically saves of a step, as a share of a greedy order's predicted
@@ -16,53 +17,111 @@ static const double STARTING_TIME = 3e6;
 /* The top of a tree is what must go to leave no subtree with over 1 / PIECES of the weight. */
 enum { PIECES = 16 };
 
-/* In a mesh, the top weighs twice as much as its part that halves the graph, or more. Where it
- * weighs hardly more, it is one separator that shatters the graph: the shared variables of many
- * scenarios or residuals. METIS would find that one again, unless the pieces are so light that
- * they make a smaller one. Then only the pieces' own rows can gain.
- * Returns the share of the flops that is open to dissection. `beneath` starts as zeros. */
-static double open_share(const Graph *graph, const EliminationTree *tree, int32_t *beneath)
+typedef struct {
+    const Graph *graph;
+    const EliminationTree *tree;
+    int64_t total;    /* weight */
+    int32_t *beneath; /* the weight of each node's subtree */
+} Weighing;
+
+static int32_t weight_at(const Weighing *self, int32_t node)
 {
-    int64_t total = 0, top = 0, halving = 0;
-    for (int32_t vertex = 0; vertex < graph->n; vertex++)
-        total += graph_weight(graph, vertex);
-    for (int32_t node = 0; node < tree->n; node++) {
-        const int32_t weight = graph_weight(graph, tree->vertex[node]);
-        beneath[node] += weight;
-        if (tree->parent[node] != NO_INDEX)
-            beneath[tree->parent[node]] += beneath[node];
-        top += beneath[node] > total / PIECES ? weight : 0;
-        halving += beneath[node] > total / 2 ? weight : 0;
+    return graph_weight(self->graph, self->tree->vertex[node]);
+}
+
+static bool is_in_top(const Weighing *self, int32_t node)
+{
+    return node == NO_INDEX || self->beneath[node] > self->total / PIECES;
+}
+
+/* `beneath` starts as zeros. */
+static void weigh_subtrees(Weighing *self)
+{
+    for (int32_t node = 0; node < self->tree->n; node++) {
+        self->total += weight_at(self, node);
+        self->beneath[node] += weight_at(self, node);
+        if (self->tree->parent[node] != NO_INDEX)
+            self->beneath[self->tree->parent[node]] += self->beneath[node];
     }
-    if (top > halving + halving / 10 || top > total / 3)
-        return 1;
-    double flops = 0, own_flops = 0;
-    for (int32_t node = 0; node < tree->n; node++) {
-        const double weight = graph_weight(graph, tree->vertex[node]);
-        const double rows = tree->length[node], own_rows = fmax(rows - (double)top, 0);
-        flops += weight * rows * rows;
-        own_flops += weight * own_rows * own_rows;
+}
+
+/* In a mesh, the top weighs about twice its longest column, and twice its part that halves the
+ * graph. Where it weighs hardly more than either, it is one separator that shatters the graph: the
+ * shared variables of many scenarios or residuals. METIS would find that one again, unless the
+ * pieces are so light that they make a smaller one. */
+static bool top_shatters(const Weighing *self)
+{
+    int64_t top = 0, halving = 0, longest = 0;
+    for (int32_t node = 0; node < self->tree->n; node++) {
+        if (!is_in_top(self, node))
+            continue;
+        top += weight_at(self, node);
+        halving += self->beneath[node] > self->total / 2 ? weight_at(self, node) : 0;
+        longest = greater(longest, self->tree->length[node]);
     }
-    return own_flops / flops;
+    return 10 * top <= 11 * lesser(halving, longest) && top <= self->total / 3;
+}
+
+/* Under a top that stays, only the flops beyond those of a piece's rows in it can be saved. */
+static double share_of_pieces(const Weighing *self, int32_t *rows_in_top)
+{
+    double flops = 0, fixed_flops = 0;
+    for (int32_t node = self->tree->n - 1; node >= 0; node--) {
+        const int32_t parent = self->tree->parent[node], rows = self->tree->length[node];
+        const int32_t weight = weight_at(self, node);
+        rows_in_top[node] = is_in_top(self, node)     ? rows
+                            : is_in_top(self, parent) ? rows - weight
+                                                      : rows_in_top[parent];
+        const double fixed_rows = (double)lesser(rows, rows_in_top[node]);
+        flops += (double)weight * rows * rows;
+        fixed_flops += weight * fixed_rows * fixed_rows;
+    }
+    return 1 - fixed_flops / flops;
+}
+
+static double share_of_fill(const Weighing *self)
+{
+    const Graph *graph = self->graph;
+    double entries = 0, own_entries = 0;
+    for (int32_t node = 0; node < self->tree->n; node++) {
+        const int32_t vertex = self->tree->vertex[node], weight = weight_at(self, node);
+        int32_t neighbours = 0;
+        for (int64_t edge = graph->start[vertex]; edge < graph->start[vertex + 1]; edge++)
+            neighbours += graph_weight(graph, graph->neighbour[edge]);
+        entries += (double)front_entries(weight, self->tree->length[node] - weight);
+        own_entries += 0.5 * weight * (1.0 + weight + neighbours);
+    }
+    return 1 - own_entries / entries;
+}
+
+/* The share of a CPU's time that is open to dissection. */
+static SDSStatus find_open_share(const Graph *graph, const EliminationTree *tree, Pool *pool,
+                                 double *share)
+{
+    Weighing weighing = {graph, tree, .beneath = POOL_ZEROS(pool, int32_t, tree->n)};
+    int32_t *rows_in_top = POOL_ARRAY(pool, int32_t, tree->n);
+    SDS_TRY(pool->status);
+    weigh_subtrees(&weighing);
+    *share = share_of_fill(&weighing) *
+             (top_shatters(&weighing) ? share_of_pieces(&weighing, rows_in_top) : 1);
+    return SDS_OK;
 }
 
 SDSStatus sds_dissection_may_pay(const Graph *graph, const EliminationTree *greedy,
-                                 const Prediction *prediction, const OrderingOptions *options,
-                                 bool *may_pay)
+                                 double step_time, const OrderingOptions *options, bool *may_pay)
 {
     const SDSTuning *tuning = options->tuning;
-    const double fill_share = 1 - prediction->own_entries / prediction->entries;
-    const double gain = (options->for_gpu ? GPU_GAIN : CPU_GAIN * fill_share) * prediction->time *
-                        tuning->expected_factorizations;
+    const double gain =
+        (options->for_gpu ? GPU_GAIN : CPU_GAIN) * step_time * tuning->expected_factorizations;
     const double levels = log2((double)graph->n / tuning->nd_leaf_size) + 1;
     const double cost = STARTING_TIME + SEPARATOR_TIME * (double)graph->start[graph->n] * levels;
     *may_pay = graph->n > tuning->nd_leaf_size && gain > cost;
     if (!*may_pay || options->for_gpu)
         return SDS_OK;
     Pool pool = {0};
-    int32_t *beneath = POOL_ZEROS(&pool, int32_t, greedy->n);
-    SDS_TRY(pool.status);
-    *may_pay = gain * open_share(graph, greedy, beneath) > cost;
+    double share = 0;
+    const SDSStatus status = find_open_share(graph, greedy, &pool, &share);
     sds_pool_free(&pool);
-    return SDS_OK;
+    *may_pay = gain * share > cost;
+    return status;
 }

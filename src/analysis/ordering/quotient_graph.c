@@ -114,8 +114,6 @@ void sds_make_stale(QuotientGraph *graph, int32_t variable)
     for (int32_t i = 0; i < node->elements; i++)
         graph->nodes[graph->lists[node->start + i]].lists_stale = true;
     node->elements = STALE;
-    if (graph->is_overestimated[variable])
-        node->degree = 0;
     graph->is_overestimated[variable] = false;
 }
 

@@ -62,7 +62,6 @@ void sds_compact_lists(QuotientGraph *graph);
 /* Passes every mark up to stamp + `used`. Marks up to stamp + total_weight are then free. */
 void sds_advance_stamp(QuotientGraph *graph, int32_t used);
 
-/* From now on its degree is a lower bound, so an overestimate is dropped. */
 void sds_make_stale(QuotientGraph *graph, int32_t variable);
 
 /* Brings a stale variable's list and degree up to date. If the degree proves far above its bound,

@@ -4,6 +4,7 @@
 
 #include "analysis/ordering/dissection.h"
 #include "analysis/ordering/minimum_degree.h"
+#include "analysis/ordering/prediction.h"
 #include "analysis/ordering/prospects.h"
 #include "analysis/ordering/rotation.h"
 
@@ -87,8 +88,8 @@ SDSStatus sds_search_order(const Graph *graph, bool is_large_network,
     const Candidate greedy = search.best;
     bool dissects = !starts_greedily;
     if (starts_greedily && automatic)
-        SDS_TRY(
-            sds_dissection_may_pay(graph, &greedy.tree, &greedy.prediction, options, &dissects));
+        SDS_TRY(sds_dissection_may_pay(graph, &greedy.tree, greedy.prediction.time, options,
+                                       &dissects));
     if (dissects) {
         SDS_TRY(sds_dissect(graph, starts_greedily ? &greedy.tree : NULL, options,
                             search.latest.order));
