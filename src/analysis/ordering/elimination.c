@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { LONG_LIST = 200 }; /* a dense row's */
+/* A short list never goes stale. A long one is a dense row's. */
+enum { SHORT_LIST = 64, LONG_LIST = 200 };
 
 /* With so many elements or fewer, an update gives the exact degree. */
 enum { EXACT_ELEMENTS = 2 };
@@ -85,18 +86,20 @@ static void absorb_covered(Elimination *self, int32_t element, int32_t pivot)
     retire(node, pivot);
 }
 
-/* A long list goes stale while its variable's degree is well above the pivots'. But one that is
- * twice as far is rewritten for its first pivot, which finds its twins. And a stale degree counts
- * as a lower bound: an overestimate would make the turn late, for up to several times the flops.
- * That is accepted only where the list is far longer than the pivot's. */
+/* A long list goes stale while its variable's degree is well above the pivots', and a shorter one
+ * if it is far above. But one that is twice as high is rewritten for its first pivot, which finds
+ * its twins. And a stale degree counts as a lower bound: an overestimate would make the turn late,
+ * for up to several times the flops. Only a list far longer than the pivot's is worth that. */
 static inline bool goes_stale(const Elimination *self, int32_t variable, int32_t pivot_degree)
 {
-    enum { FAR_LONGER = 8 };
+    enum { FAR_ABOVE = 16, FAR_LONGER = 8 };
     const Node *node = &self->graph.nodes[variable];
-    if (node->length <= LONG_LIST || (node->elements == 0 && node->degree / 2 > pivot_degree))
+    if (node->length <= SHORT_LIST || (node->elements == 0 && node->degree / 2 > pivot_degree))
         return false;
     if (variable >= self->free_count)
-        return true;
+        return node->length > LONG_LIST;
+    if (node->length <= LONG_LIST)
+        return node->elements <= EXACT_ELEMENTS && node->degree / FAR_ABOVE > pivot_degree;
     if (self->graph.is_overestimated[variable])
         return node->length / FAR_LONGER > pivot_degree;
     return node->degree - node->degree / 4 + node->weight > pivot_degree;
@@ -263,8 +266,7 @@ static void update_variables(Elimination *self, Element *element)
 }
 
 /* Like a residual of a least-squares problem, the pivot was in no element, while its variables are
- * in several and far from their turns. Reading their elements would hardly tighten their degrees.
- */
+ * in several and far from their turns. Reading those would hardly tighten their degrees. */
 static bool is_one_of_many(const Elimination *self, const Element *element)
 {
     bool is_one = element->absorbed == 0;
