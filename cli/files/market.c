@@ -130,9 +130,11 @@ static bool check_complete(Text *text, const Header *header, int64_t found)
 bool parse_market(Text *text, char *line, Want want, Entries *entries)
 {
     Header header = {0};
+    text->has_lone_values = false;
     if (!parse_banner(text, line, want, &header, entries) ||
         !parse_sizes(text, want, &header, entries))
         return false;
+    text->has_lone_values = header.dense;
     Entry place = {0};
     int64_t found = 0;
     for (line = text_data_line(text); line; line = text_data_line(text), found++) {
