@@ -8,7 +8,7 @@
 /* A short list never goes stale. A long one is a dense row's. */
 enum { SHORT_LIST = 64, LONG_LIST = 200 };
 
-/* With so many elements or fewer, an update gives the exact degree. */
+/* With so many elements or fewer, an update counts hardly any neighbour twice. */
 enum { EXACT_ELEMENTS = 2 };
 
 /* With more elements, a variable's degree is only a loose bound. Reading them all for their stale
@@ -346,7 +346,7 @@ static inline float score_in(const Element *element, const Node *node)
     return fill_score(node, element->weight - node->weight, element->stale_weight);
 }
 
-/* A stale variable's degree is the least that it can have become, so its turn never comes late. */
+/* A stale variable's degree falls by the most that it can have, so being stale delays no turn. */
 static void close_element(Elimination *self, const Element *element)
 {
     QuotientGraph *graph = &self->graph;
