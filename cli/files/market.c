@@ -130,11 +130,11 @@ static bool check_complete(Text *text, const Header *header, int64_t found)
 bool parse_market(Text *text, char *line, Want want, Entries *entries)
 {
     Header header = {0};
-    text->has_lone_values = false;
+    text->is_counted = true;
     if (!parse_banner(text, line, want, &header, entries) ||
         !parse_sizes(text, want, &header, entries))
         return false;
-    text->has_lone_values = header.dense;
+    text->is_counted = !header.dense; /* An array's failed cell is named instead. */
     Entry place = {0};
     int64_t found = 0;
     for (line = text_data_line(text); line; line = text_data_line(text), found++) {

@@ -54,6 +54,7 @@ static char *keyed_line(Text *text, const char *key)
 
 static bool parse_header(Text *text, const SparseMatrix *matrix)
 {
+    text->is_counted = true;
     int64_t version = 0, n = 0;
     char *rest = keyed_line(text, "sds-ordering");
     if (!rest || !take_count(&rest, &version))

@@ -74,7 +74,7 @@ static bool open_decoder(Text *text)
 bool text_open(Text *text, const char *path, Want wanted, FileError *error)
 {
     *error = (FileError){.name = strcmp(path, "-") == 0 ? "standard input" : path};
-    *text = (Text){.error = error, .has_lone_values = wanted == WANT_VECTORS};
+    *text = (Text){.error = error};
     if (!bytes_open(&text->bytes, path, wanted, error) || !open_decoder(text))
         return false;
     add_block(text);
@@ -110,7 +110,7 @@ char *text_line(Text *text)
     line[length] = '\0';
     text->line++;
     char *first = skip_blanks(line);
-    if (*first == '#' && !text->has_lone_values && !*skip_blanks(first + strcspn(first, " \t,;")))
+    if (*first == '#' && text->is_counted && !*skip_blanks(first + strcspn(first, " \t,;")))
         *first = '%';
     return line;
 }

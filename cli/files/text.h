@@ -9,7 +9,7 @@ typedef struct {
     FileError *error;
     int64_t line; /* the number of the latest line, from 1 */
     char line_end;
-    bool has_lone_values; /* on lines of their own; otherwise such a #WORD! is a comment */
+    bool is_counted; /* a lost line would show, so a lone #WORD! can pass for a comment */
     Bytes bytes;
     iconv_t from_utf16; /* NULL for any other text */
     char raw[BLOCK_BYTES];

@@ -84,12 +84,13 @@ Test(tables, an_error_of_a_spreadsheet_is_no_comment)
     ASSERT_VECTOR_REFUSALS({"7\n#N/A\r\n0\n-2\n", "line 2: #N/A is"});
 }
 
-Test(tables, a_lone_word_is_a_comment_unless_a_value_could_stand_there)
+Test(tables, a_lone_word_is_a_comment_only_where_the_entries_are_counted)
 {
-    ASSERT_SAMPLES("#TODO!\n" CSV " #WHY? \r\n", SYMMETRIC "#N/A\n3 3 5\n#NOTE!\n" SAMPLE_ENTRIES);
-    ASSERT_VECTORS("%%MatrixMarket matrix array real general\n#TODO!\n3 1\n7\n0\n-2\n");
+    ASSERT_SAMPLES(SYMMETRIC "#N/A\n3 3 5\n#NOTE!\n" SAMPLE_ENTRIES " #WHY? \r\n");
+    ASSERT_VECTORS("%%MatrixMarket matrix array real general\n#NOTE!\n3 1\n7\n0\n-2\n");
     ASSERT_REFUSALS(
-        {"%%MatrixMarket matrix array real symmetric\n1 1\n#NUM!\n", "line 3: #NUM! is"});
+        {"%%MatrixMarket matrix array real symmetric\n1 1\n#NUM!\n", "line 3: #NUM! is"},
+        {"1 1 4\n#N/A\n2 2 5\n", "line 2: #N/A is"});
     ASSERT_VECTOR_REFUSALS({"3\n7\n#REF!\n-2\n", "line 3: #REF! is"});
 }
 
